@@ -1,0 +1,18 @@
+// Notes and coverage keep ids for years, so these rules are a stored format.
+// A file's id is its path. Nodes outside the code have a prefix, as in `commit:<hash>`.
+
+const UNRESOLVED_PREFIX = '?::';
+
+/** `localId` is the qualified name, with a `#` suffix where different things in one file share it. */
+export function symbolId(path: string, localId: string): string {
+  return `${path}::${localId}`;
+}
+
+/** Where the `UNRESOLVED` edges for calls of `name` end. */
+export function unresolvedId(name: string): string {
+  return UNRESOLVED_PREFIX + name;
+}
+
+export function unresolvedName(id: string): string {
+  return id.slice(UNRESOLVED_PREFIX.length);
+}

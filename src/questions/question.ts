@@ -1,0 +1,46 @@
+import type * as z from 'zod/mini';
+import type { GraphEdge, GraphNode } from '../graph/model.ts';
+import type { GraphReader } from '../graph/ports.ts';
+
+/** Collects the nodes and edges that an answer rests on. */
+export interface Evidence {
+  add(nodes: readonly GraphNode[], edges?: readonly GraphEdge[]): void;
+}
+
+/** What a question may use. Whoever asks builds it, so a question does not know which store is behind it. */
+export interface Context {
+  graph: GraphReader;
+  evidence: Evidence;
+  /** The text of a file that is in the graph, and undefined for any other path. */
+  source(path: string): Promise<string | undefined>;
+  /** The clone's root folder. A team's graph and an organisation's brain have none. */
+  root?: string;
+}
+
+/** Work that is put off until a question depends on it. */
+export type Need = 'history' | 'ranks';
+
+/** One definition, from which the CLI command, the MCP tool, the HTTP route and the reference all come. */
+export interface Question<Input extends z.ZodMiniObject = z.ZodMiniObject, Data extends object = object> {
+  /** As MCP spells it. The CLI writes `_` as `-`. */
+  name: string;
+  /** One short line: agents pay for it on every turn. */
+  summary: string;
+  /** Arguments for the CLI's help, without the command's name. */
+  example: string;
+  input: Input;
+  /** The input field that the CLI takes without a flag. */
+  subject?: string;
+  needs?: readonly Need[];
+  /** True when asking changes something that lasts. */
+  writes?: boolean;
+  ask(input: z.output<Input>, context: Context): Promise<Data>;
+  /** Exactly what an agent reads: no colour, within a budget, and saying what was left out. */
+  render(data: Data, input: z.output<Input>): string;
+}
+
+export function defineQuestion<Input extends z.ZodMiniObject, Data extends object>(
+  question: Question<Input, Data>,
+): Question<Input, Data> {
+  return question;
+}
