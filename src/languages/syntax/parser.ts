@@ -1,0 +1,82 @@
+// Loads tree-sitter and its grammars on demand.
+import { existsSync, readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { basename } from 'node:path';
+import { Language, Parser } from 'web-tree-sitter';
+import { UserError } from '../../platform/errors.ts';
+import { Flattener } from './flatten.ts';
+import { SyntaxNode, type Vocabulary } from './tree.ts';
+
+export type { SyntaxNode };
+
+/** Gives the root of any text, however broken. Throws a `UserError` if it is nested too deeply or takes too long. */
+export type Parse = (text: string) => SyntaxNode;
+
+interface Memory {
+  buffer: ArrayBuffer;
+}
+
+// Node's own types leave WebAssembly out.
+declare const WebAssembly: { Memory: new (pages: { initial: number; maximum: number }) => Memory };
+
+/** Far more than any real code needs, on a busy machine too. Recovery from errors can take quadratic time. */
+const TIME_LIMIT_MS = 5000;
+const EXTRA_MS_PER_CHARACTER = 0.01;
+
+let runtime: Promise<Memory> | undefined;
+
+/**
+ * `grammar` is a module path, such as `@vscode/tree-sitter-wasm/wasm/tree-sitter-go.wasm`. Write it as one literal: that
+ * is how the build knows to ship the file.
+ */
+export async function loadParser(grammar: string): Promise<Parse> {
+  runtime ??= startRuntime();
+  const memory = await runtime;
+  const language = await Language.load(readWasm(grammar));
+  const parser = new Parser().setLanguage(language);
+  const flattener = new Flattener(memory, addressOf(language));
+  const vocabulary = vocabularyOf(language, flattener.errorSymbol);
+
+  return (text) => {
+    const deadline = performance.now() + TIME_LIMIT_MS + text.length * EXTRA_MS_PER_CHARACTER;
+    const tree = parser.parse(text, null, { progressCallback: () => performance.now() > deadline });
+    if (!tree) {
+      parser.reset();
+      throw new UserError('parsing took too long');
+    }
+    try {
+      const records = flattener.flatten(addressOf(tree));
+      return new SyntaxNode({ types: vocabulary.types, fields: vocabulary.fields, text, records }, 0);
+    } finally {
+      tree.delete();
+    }
+  };
+}
+
+async function startRuntime(): Promise<Memory> {
+  // The sizes, in pages of 64 KiB, that the runtime was compiled for.
+  const wasmMemory = new WebAssembly.Memory({ initial: 512, maximum: 32768 });
+  await Parser.init({ wasmMemory, wasmBinary: readWasm('web-tree-sitter/web-tree-sitter.wasm') });
+  return wasmMemory;
+}
+
+/** The bundle has its own copies. The sources read them from the installed packages. */
+function readWasm(modulePath: string): Uint8Array {
+  const bundled = new URL(`grammars/${basename(modulePath)}`, import.meta.url);
+  return readFileSync(existsSync(bundled) ? bundled : createRequire(import.meta.url).resolve(modulePath));
+}
+
+function addressOf(handle: object): number {
+  return (handle as [number])[0];
+}
+
+function vocabularyOf(language: Language, errorSymbol: number): Vocabulary {
+  const types = Array.from(language.types, (type) => interned(type ?? ''));
+  types[errorSymbol] = 'ERROR';
+  return { types, fields: language.fields.map((field) => (field ? interned(field) : undefined)) };
+}
+
+/** Property keys are interned, and so compare with the literals of a `switch` by address. */
+function interned(text: string): string {
+  return Object.keys({ [text]: true })[0] as string;
+}
