@@ -1,6 +1,7 @@
 // Bundles the program into dist/. Each command's code is a chunk of its own, loaded on demand.
 import { chmodSync, readFileSync, rmSync } from 'node:fs';
 import { build } from 'esbuild';
+import { copyGrammars } from './grammars.mjs';
 
 process.chdir(`${import.meta.dirname}/..`);
 const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
@@ -21,4 +22,5 @@ await build({
     js: "import { createRequire as bundleRequire } from 'node:module'; const require = bundleRequire(import.meta.url);",
   },
 });
+copyGrammars('dist');
 chmodSync('dist/cli.js', 0o755);
