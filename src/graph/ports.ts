@@ -1,4 +1,6 @@
 import type { EdgeKind, GraphEdge, GraphNode, NodeKind } from './model.ts';
+import type { TermDocument } from './text/document.ts';
+import type { TextReader } from './text/port.ts';
 
 /** Every condition that is given must hold. */
 export interface NodeFilter {
@@ -20,7 +22,7 @@ export type Direction = 'out' | 'in';
  * All that a question may ask of a store. Calls are batched, so that a hop costs one round trip, and every store gives
  * the same rows in the same order.
  */
-export interface GraphReader {
+export interface GraphReader extends TextReader {
   /** In the order asked, leaving out ids that name nothing. */
   nodes(ids: readonly string[]): Promise<GraphNode[]>;
   find(filter: NodeFilter): Promise<GraphNode[]>;
@@ -43,6 +45,8 @@ export interface GraphChanges {
   putEdges(edges: readonly GraphEdge[]): void;
   /** Removes the edges of these kinds that leave `from`, or all edges of these kinds. */
   removeEdges(kinds: readonly EdgeKind[], from?: readonly string[]): void;
+  /** Makes a file searchable, until its node is removed. Other nodes are indexed by their own text when they are put. */
+  putTerms(path: string, terms: TermDocument): void;
   setRanks(ranks: ReadonlyMap<string, number>): void;
   setMeta(key: string, value: string): void;
 }
