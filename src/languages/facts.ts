@@ -37,17 +37,22 @@ export interface Declaration {
   inferred?: Expr;
   /** The type that a true result proves of the first argument. */
   guard?: Expr;
+  /** What decorators make of a function. It counts only where it is an instance of one of the project's classes. */
+  becomes?: Expr;
   /** A function that runs when it is read, as a property does. */
   getter?: boolean;
   /** One of several signatures under one key, of which a call's arguments choose one. */
   overload?: boolean;
   /** A class that has no value at run time, as an interface in TypeScript. */
   typeOnly?: boolean;
-  /** An interface that any class with its methods implements, unasked. */
+  /** An interface that any class with its methods implements. It is published in `structuralNamespace`. */
   structural?: boolean;
   /** A function that overrides nothing, whatever its name: a constructor, or a private or static method. */
   standalone?: boolean;
-  /** The class that a function, or a class block's members and bases, are added to from outside its body. */
+  /**
+   * For an anonymous class block, the type to which it adds its members and bases. The block is published under that
+   * type's name in `Semantics.extensionNamespace`.
+   */
   extends?: Expr;
 }
 
@@ -65,6 +70,8 @@ export interface FileFacts {
   opens: Expr[];
   /** Modules whose members importers of this file also get. */
   reexports: Expr[];
+  /** When given, the only keys that pass from this file through another's `opens` or `reexports`. */
+  wildcardKeys?: string[];
   /** What other files can find here by name alone: for each namespace, the expression under each key. */
   published: Record<string, Record<string, Expr>>;
 }

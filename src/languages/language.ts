@@ -27,12 +27,16 @@ export interface Semantics {
   submodule?(parent: Exclude<ModuleTarget, string>, name: string, files: FileView): ModuleTarget;
   /** Whether `opens` and `reexports` pass this key on. By default all are. */
   passesWildcard?(key: string): boolean;
-  /** The member that runs when an instance is called. */
+  /** The member that runs when an instance or a module is called. */
   callKey: string;
   /** The member that takes a constructor call's arguments. */
   constructorKey: string;
-  /** `linear` merges bases so that a class comes before all of its own bases; otherwise they are searched in turn. */
-  inheritance?: 'linear';
+  /** `linear` puts a class before all of its own bases, and `nearest` goes by depth. Otherwise bases go in turn. */
+  inheritance?: 'linear' | 'nearest';
+  /** Where to look for the blocks that extend a class of this file. */
+  extensionNamespace?(path: string): string;
+  /** Whether outside code can hand back one of the project's types only if it was given one. */
+  staticallyTyped?: boolean;
   /** Whether a class's overloads add to those of its bases, and so differ from them by their parameter types. */
   inheritsOverloads?: boolean;
 }
