@@ -50,8 +50,8 @@ export function fileTerms(path: string, text: string, symbols: readonly GraphNod
 /** The terms of a node that is not code. */
 export function proseTerms(node: GraphNode): TermDocument {
   const counts: Counts = new Map();
-  const body = node.doc?.slice(0, LONGEST_PROSE) ?? '';
-  count(counts, body.startsWith(node.name) ? body : `${node.name}\n${body}`, 'body');
+  // Where there is a title, the name is only a hash or a number.
+  count(counts, `${node.signature ?? node.name}\n${node.doc?.slice(0, LONGEST_PROSE) ?? ''}`, 'body');
   count(counts, node.path, 'path');
   return { symbols: [], entries: pack([counts]) };
 }
