@@ -1,0 +1,160 @@
+import { EDGE_KINDS, type EdgeKind, type GraphEdge, type GraphNode, NODE_KINDS } from '../../graph/model.ts';
+import type { GraphChanges } from '../../graph/ports.ts';
+import type { Connection, SqlValue } from '../database.ts';
+import { kindList } from './reader.ts';
+import { CONFIDENCES } from './schema.ts';
+
+const NUMBERS = '(SELECT value FROM json_each(?))';
+const ROWS_AT_ONCE = 1024;
+
+/** The SQLite binding would cut a text short at a NUL. */
+function storable(text: string): string {
+  return text.includes('\0') ? text.replaceAll('\0', '\ufffd') : text;
+}
+
+/** Most qualified names are the end of the id, and are not stored again. */
+function isImplied({ id, path, qualname }: GraphNode): boolean {
+  return path !== '' && id.length === path.length + 2 + qualname.length && id.endsWith(qualname);
+}
+
+/** Gathers one table's rows, to insert many at once. */
+class Pending {
+  values: SqlValue[] = [];
+  private readonly connection: Connection;
+  private readonly into: string;
+  private readonly width: number;
+
+  constructor(connection: Connection, table: string, width: number) {
+    this.connection = connection;
+    this.into = `INSERT OR REPLACE INTO ${table}`;
+    this.width = width;
+  }
+
+  flushIfFull(): void {
+    if (this.values.length >= ROWS_AT_ONCE * this.width) this.flush();
+  }
+
+  flush(): void {
+    if (this.values.length === 0) return;
+    this.connection.insert(this.into, this.width, this.values);
+    this.values = [];
+  }
+}
+
+/** The writes of one transaction. Call `flush` before reading the graph's tables through `connection`. */
+export class SqliteChanges implements GraphChanges {
+  readonly connection: Connection;
+  /** Whether the graph held nothing when this transaction began. Its indexes are then built at the end. */
+  readonly wasEmpty: boolean;
+  private readonly numbers = new Map<string, number>();
+  private lastNumber: number;
+  private readonly pending: Record<'ids' | 'nodes' | 'edges' | 'ranks', Pending>;
+
+  constructor(connection: Connection) {
+    this.connection = connection;
+    this.lastNumber = connection.value<number>('SELECT max(n) FROM ids') ?? 0;
+    this.wasEmpty = this.lastNumber === 0;
+    this.pending = {
+      ids: new Pending(connection, 'ids', 2),
+      nodes: new Pending(connection, 'nodes', 12),
+      edges: new Pending(connection, 'edges', 6),
+      ranks: new Pending(connection, 'ranks', 2),
+    };
+  }
+
+  private known(id: string): number | undefined {
+    let number = this.numbers.get(id);
+    if (number === undefined && !this.wasEmpty) {
+      number = this.connection.value<number>('SELECT n FROM ids WHERE id = ?', storable(id));
+      if (number !== undefined) this.numbers.set(id, number);
+    }
+    return number;
+  }
+
+  private knownList(ids: readonly string[]): string {
+    return JSON.stringify(ids.flatMap((id) => this.known(id) ?? []));
+  }
+
+  /** The small number that stands for `id` in this file, now and after any edit. */
+  numberOf(id: string): number {
+    let number = this.known(id);
+    if (number === undefined) {
+      number = ++this.lastNumber;
+      this.numbers.set(id, number);
+      this.pending.ids.values.push(number, storable(id));
+      this.pending.ids.flushIfFull();
+    }
+    return number;
+  }
+
+  putNodes(nodes: readonly GraphNode[]): void {
+    const pending = this.pending.nodes;
+    for (const node of nodes) {
+      const number = this.numberOf(node.id);
+      pending.values.push(
+        number,
+        NODE_KINDS.indexOf(node.kind),
+        storable(node.name),
+        isImplied(node) ? null : storable(node.qualname),
+        node.path === '' ? null : this.numberOf(node.path),
+        node.line,
+        node.endLine,
+        node.role ?? null,
+        node.time ?? null,
+        node.props ? JSON.stringify(node.props) : null,
+        node.signature === undefined ? null : storable(node.signature),
+        node.doc === undefined ? null : storable(node.doc),
+      );
+      pending.flushIfFull();
+      if (node.rank !== undefined) this.pending.ranks.values.push(number, node.rank);
+    }
+  }
+
+  removeNodes(ids: readonly string[]): void {
+    if (ids.length === 0) return;
+    this.flush();
+    const numbers = this.knownList(ids);
+    this.connection.run(`DELETE FROM nodes WHERE n IN ${NUMBERS}`, numbers);
+    this.connection.run(`DELETE FROM ranks WHERE n IN ${NUMBERS}`, numbers);
+    this.connection.run(`DELETE FROM edges WHERE source IN ${NUMBERS}`, numbers);
+  }
+
+  putEdges(edges: readonly GraphEdge[]): void {
+    const pending = this.pending.edges;
+    for (const edge of edges) {
+      pending.values.push(
+        this.numberOf(edge.from),
+        EDGE_KINDS.indexOf(edge.kind),
+        this.numberOf(edge.to),
+        edge.confidence ? CONFIDENCES.indexOf(edge.confidence) : null,
+        edge.lines ? edge.lines.join() : null,
+        edge.props ? JSON.stringify(edge.props) : null,
+      );
+      pending.flushIfFull();
+    }
+  }
+
+  removeEdges(kinds: readonly EdgeKind[], from?: readonly string[]): void {
+    this.flush();
+    const sql = `DELETE FROM edges WHERE kind IN ${kindList(EDGE_KINDS, kinds)}`;
+    if (from) this.connection.run(`${sql} AND source IN ${NUMBERS}`, this.knownList(from));
+    else this.connection.run(sql);
+  }
+
+  setRanks(ranks: ReadonlyMap<string, number>): void {
+    this.flush();
+    this.connection.run('DELETE FROM ranks');
+    for (const [id, rank] of ranks) {
+      const number = this.known(id);
+      if (number !== undefined) this.pending.ranks.values.push(number, rank);
+    }
+  }
+
+  setMeta(key: string, value: string): void {
+    this.connection.run('INSERT OR REPLACE INTO meta VALUES (?, ?)', key, value);
+  }
+
+  flush(): void {
+    for (const pending of Object.values(this.pending)) pending.flush();
+  }
+}

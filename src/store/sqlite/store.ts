@@ -1,0 +1,113 @@
+import type { GraphStore } from '../../graph/ports.ts';
+import { Connection, explained } from '../database.ts';
+import { SqliteChanges } from './changes.ts';
+import { SqliteReader } from './reader.ts';
+import { createIndexes, resetTables } from './schema.ts';
+
+export interface StoreOptions {
+  /** Names the program and place that the contents are good for. A file with another stamp is emptied. */
+  stamp?: string;
+  /** SQL that creates the tables kept beside the graph. */
+  moreTables?: string;
+  /** Called when a write has to wait for another process. */
+  onWait?(): void;
+}
+
+const LOCK_RETRY_MS = 10;
+
+function connect(file: string): Connection {
+  const connection = new Connection(file);
+  try {
+    connection.exec('PRAGMA synchronous = NORMAL; PRAGMA cache_size = -16000; PRAGMA journal_size_limit = 4000000');
+    return connection;
+  } catch (error) {
+    connection.close();
+    throw error;
+  }
+}
+
+/**
+ * A graph in one SQLite file, with one writer at a time and any number of readers. The lock is the operating system's, so
+ * a writer that dies gives it up.
+ */
+export class SqliteStore extends SqliteReader implements GraphStore {
+  private readonly options: StoreOptions;
+  /** Apart from the readers' connections, so that even this process never sees half of a write. */
+  private writer: Connection | undefined;
+  private lastWrite: Promise<unknown> = Promise.resolve();
+  private readonly idleReaders: SqliteReader[] = [];
+
+  constructor(file: string, options: StoreOptions = {}) {
+    super(connect(file));
+    this.options = options;
+  }
+
+  /** A store that can be read at once, even if it is new. */
+  static async open(file: string, options?: StoreOptions): Promise<SqliteStore> {
+    const store = new SqliteStore(file, options);
+    if (!store.isLaidOut()) await store.write(() => {});
+    return store;
+  }
+
+  /** False for a new file, and for one with another stamp. Neither can be read until a write has laid it out. */
+  isLaidOut(connection: Connection = this.connection): boolean {
+    const columns = connection.value(`SELECT count(*) FROM pragma_table_info('meta') WHERE name IN ('key', 'value')`);
+    return (
+      columns === 2 && connection.value(`SELECT value FROM meta WHERE key = 'stamp'`) === (this.options.stamp ?? '')
+    );
+  }
+
+  write<Result>(work: (changes: SqliteChanges) => Result | Promise<Result>): Promise<Result> {
+    const result = this.lastWrite.then(() => this.transact(work));
+    this.lastWrite = result.catch(() => {});
+    return result;
+  }
+
+  private async lock(): Promise<Connection> {
+    this.writer ??= connect(this.connection.file);
+    this.writer.useWriteAheadLog();
+    for (let tries = 0; !this.writer.tryBegin(); tries++) {
+      if (tries === 0) this.options.onWait?.();
+      await new Promise((done) => setTimeout(done, LOCK_RETRY_MS));
+    }
+    return this.writer;
+  }
+
+  private async transact<Result>(work: (changes: SqliteChanges) => Result | Promise<Result>): Promise<Result> {
+    try {
+      const writer = await this.lock();
+      const isNew = !this.isLaidOut(writer);
+      if (isNew) resetTables(writer, this.options.moreTables ?? '');
+      const changes = new SqliteChanges(writer);
+      if (isNew) changes.setMeta('stamp', this.options.stamp ?? '');
+      const result = await work(changes);
+      changes.flush();
+      if (isNew) createIndexes(writer);
+      writer.exec('COMMIT');
+      return result;
+    } catch (error) {
+      this.writer?.rollBack();
+      throw explained(error, this.connection.file);
+    }
+  }
+
+  /** Runs `work` on the graph as it is now, whatever is written meanwhile. */
+  async snapshot<Result>(work: (graph: SqliteReader) => Promise<Result>): Promise<Result> {
+    const reader = this.idleReaders.pop() ?? new SqliteReader(connect(this.connection.file));
+    try {
+      // A snapshot starts with its first read.
+      reader.connection.exec('BEGIN; SELECT 1 FROM meta LIMIT 1');
+      return await work(reader);
+    } finally {
+      reader.connection.rollBack();
+      if (this.connection.db.isOpen) this.idleReaders.push(reader);
+      else reader.connection.close();
+    }
+  }
+
+  close(): void {
+    for (const reader of this.idleReaders.splice(0)) reader.connection.close();
+    this.writer?.close();
+    this.connection.close();
+  }
+}
