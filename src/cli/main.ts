@@ -1,2 +1,31 @@
 #!/usr/bin/env node
-export {};
+// Hooks and daemon-served questions are timed as whole processes, so everything past this file is loaded on demand.
+import { messageOf, UsageError, UserError } from '../platform/errors.ts';
+import { registeredName } from '../questions/registry.ts';
+import { loadCommand } from './commands/list.ts';
+import { flagsOf } from './flags.ts';
+
+async function main(args: string[]): Promise<void> {
+  const [name = '', ...words] = args;
+  const question = registeredName(name);
+  if (question && !flagsOf(words).some((flag) => flag === '--help' || flag === '-h')) {
+    return (await import('./question.ts')).runQuestion(question, words);
+  }
+  const runBare = words.length === 0 ? (await loadCommand(name))?.runBare : undefined;
+  if (runBare) return runBare();
+  return (await import('./program.ts')).runProgram(args);
+}
+
+function fail(error: unknown): void {
+  const isBug = error instanceof Error && !(error instanceof UserError) && !('code' in error);
+  process.stderr.write(`codelore: ${isBug ? error.stack : messageOf(error)}\n`);
+  process.exitCode = error instanceof UsageError ? 2 : 1;
+}
+
+// A reader such as `head` may leave early, which is no failure.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') fail(error);
+  process.exit();
+});
+
+main(process.argv.slice(2)).catch(fail);

@@ -1,0 +1,31 @@
+import type { Command } from 'commander';
+
+/** What a file in this folder exports. It imports commander's types only, so that `runBare` stays quick. */
+export interface CommandModule {
+  summary: string;
+  /** Command lines without `codelore`. Each also shows in the help of the subcommand that it uses. */
+  examples: readonly string[];
+  /** Adds the options, subcommands and action. */
+  define(command: Command): void;
+  /** Runs the command when it has no arguments, without loading the parser. */
+  runBare?(): Promise<void>;
+}
+
+/** Every command that is not a question, in the order that help shows them. */
+const COMMANDS: Record<string, () => Promise<CommandModule>> = {
+  // The graph
+
+  // Tests and history
+
+  // Agents and servers
+
+  // Setting up
+};
+
+export function commandNames(): string[] {
+  return Object.keys(COMMANDS);
+}
+
+export async function loadCommand(name: string): Promise<CommandModule | undefined> {
+  return Object.hasOwn(COMMANDS, name) ? COMMANDS[name]?.() : undefined;
+}

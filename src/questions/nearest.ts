@@ -1,0 +1,33 @@
+import type { GraphNode } from '../graph/model.ts';
+import type { GraphReader } from '../graph/ports.ts';
+import { closest } from '../platform/spelling.ts';
+
+const MOST_SHOWN = 4;
+const LONGEST_NAME = 60;
+const LETTERS = [...'abcdefghijklmnopqrstuvwxyz_'];
+
+/** What an unknown subject may have been meant to name. */
+export async function nearestNodes(graph: GraphReader, text: string): Promise<GraphNode[]> {
+  const name = text.replace(/(:\d+)+$|\(\)$/, '').split(/[/:]/).at(-1) ?? text;
+  if (name.length > LONGEST_NAME) return [];
+  const member = name.split('.').at(-1) ?? name;
+  const candidates = await graph.find({ names: [...new Set([name, member].flatMap(respellings))], order: 'rank' });
+  const named = (wanted: string, nameOf: (node: GraphNode) => string): GraphNode[] =>
+    closest(wanted, candidates.map(nameOf)).flatMap((near) => candidates.filter((node) => nameOf(node) === near));
+  const likeliest = [...named(name, (node) => node.qualname || node.name), ...named(member, (node) => node.name)];
+  return [...new Set(likeliest)].slice(0, MOST_SHOWN);
+}
+
+/** Every name one slip away, and the name in other styles. Looking these up is cheaper than reading all names. */
+function respellings(name: string): string[] {
+  const words = name.split(/_+|(?<=[a-z\d])(?=[A-Z])/).map((word) => word.toLowerCase());
+  const capitalised = words.map((word) => word.charAt(0).toUpperCase() + word.slice(1));
+  const snake = words.join('_');
+  const names = [name, snake, snake.toUpperCase(), capitalised.join(''), words[0] + capitalised.slice(1).join('')];
+  for (let at = 0; at <= name.length; at++) {
+    const [before, here, after] = [name.slice(0, at), name.charAt(at), name.slice(at + 1)];
+    names.push(before + after, before + after.charAt(0) + here + after.slice(1), before + here.toUpperCase() + after);
+    for (const letter of LETTERS) names.push(before + letter + after, before + letter + here + after);
+  }
+  return names;
+}

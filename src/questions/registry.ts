@@ -1,0 +1,59 @@
+import { UsageError } from '../platform/errors.ts';
+import { didYouMean } from '../platform/spelling.ts';
+import type { Question } from './question.ts';
+
+/** Every question, in the order that help shows them. Each is loaded on demand, because start-up time counts. */
+const QUESTIONS: Record<string, () => Promise<Question>> = {
+  // Finding code
+
+  // How code connects
+
+  // Tests
+
+  // Architecture
+
+  // History and people
+
+  // Memory
+};
+
+/** What MCP lists by default. The rest are reached through its `more` tool. */
+export const STARRED: ReadonlySet<string> = new Set([
+  'explore',
+  'context',
+  'search',
+  'node',
+  'callers',
+  'callees',
+  'impact',
+  'tests',
+  'who_knows',
+  'decision_trail',
+  'remember',
+  'recall',
+]);
+
+export function questionNames(): string[] {
+  return Object.keys(QUESTIONS);
+}
+
+/** The CLI's spelling of a question's name. */
+export function commandName(question: string): string {
+  return question.replaceAll('_', '-');
+}
+
+/** The registered name, given either spelling. */
+export function registeredName(name: string): string | undefined {
+  const spelled = name.replaceAll('-', '_');
+  return Object.hasOwn(QUESTIONS, spelled) ? spelled : undefined;
+}
+
+export async function loadQuestion(name: string): Promise<Question> {
+  const load = QUESTIONS[registeredName(name) ?? ''];
+  if (!load) throw new UsageError(`There is no question "${name}".${didYouMean(name, questionNames())}`);
+  return load();
+}
+
+export function loadQuestions(): Promise<Question[]> {
+  return Promise.all(questionNames().map(loadQuestion));
+}
