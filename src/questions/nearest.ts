@@ -8,7 +8,11 @@ const LETTERS = [...'abcdefghijklmnopqrstuvwxyz_'];
 
 /** What an unknown subject may have been meant to name. */
 export async function nearestNodes(graph: GraphReader, text: string): Promise<GraphNode[]> {
-  const name = text.replace(/(:\d+)+$|\(\)$/, '').split(/[/:]/).at(-1) ?? text;
+  const name =
+    text
+      .replace(/(:\d+)+$|\(\)$/, '')
+      .split(/[/:]/)
+      .at(-1) ?? text;
   if (name.length > LONGEST_NAME) return [];
   const member = name.split('.').at(-1) ?? name;
   const candidates = await graph.find({ names: [...new Set([name, member].flatMap(respellings))], order: 'rank' });

@@ -17,7 +17,7 @@ export interface Parameter {
 const TYPES: Record<string, Parameter['type']> = { number: 'number', boolean: 'boolean', array: 'list' };
 
 export function parametersOf(question: Question): Parameter[] {
-  return Object.entries<z.ZodMiniType>(question.input.shape).map(([name, field]) => {
+  return Object.entries(question.input.shape as Record<string, z.ZodMiniType>).map(([name, field]) => {
     const layers = layersOf(field);
     const innermost = layers.at(-1) ?? field;
     const absent = z.safeParse(field, undefined);

@@ -5,15 +5,10 @@ import type { Question } from './question.ts';
 /** Every question, in the order that help shows them. Each is loaded on demand, because start-up time counts. */
 const QUESTIONS: Record<string, () => Promise<Question>> = {
   // Finding code
-
   // How code connects
-
   // Tests
-
   // Architecture
-
   // History and people
-
   // Memory
 };
 

@@ -14,11 +14,8 @@ export interface CommandModule {
 /** Every command that is not a question, in the order that help shows them. */
 const COMMANDS: Record<string, () => Promise<CommandModule>> = {
   // The graph
-
   // Tests and history
-
   // Agents and servers
-
   // Setting up
 };
 

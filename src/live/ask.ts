@@ -1,0 +1,14 @@
+import { UserError } from '../platform/errors.ts';
+import type { Answer, Request } from '../questions/answer.ts';
+
+export interface AskOptions {
+  /** Takes one line about long work, such as a first build. */
+  onProgress?(text: string): void;
+  /** Keeps the project open for later questions, as a server wants. */
+  keepOpen?: boolean;
+}
+
+/** The one way in which every front end asks a question. */
+export async function ask(request: Request, _options: AskOptions = {}): Promise<Answer> {
+  throw new UserError(`${request.question} cannot be answered yet: projects do not open.`);
+}
