@@ -1,0 +1,106 @@
+import { personId } from '../../graph/history.ts';
+import type { GraphNode } from '../../graph/model.ts';
+
+/** One way in which somebody has signed work. */
+export interface Identity {
+  name: string;
+  email: string;
+  login?: string;
+  bot?: boolean;
+  /** How much work carries it. The most used name is the one shown. */
+  uses: number;
+}
+
+const NOREPLY = /^(?:(\d+)\+)?([^@+]+)@users\.noreply\.[\w.-]*github[\w.-]*$/i;
+const SHARED_EMAIL = /^(?:no-?reply|none|nobody|unknown|root|you|user|devnull|git)@|@(?:localhost|.*\(none\))$|^[^@]*$/;
+const SHARED_NAME = /^(?:unknown|root|admin(?:istrator)?|user|ubuntu|your name|no author|anonymous|developer)$/;
+const BOT_NAME =
+  /\[bot\]|(?:^|[\s_.-])(?:ro)?bot$|^bot[_-]|^(?:dependabot|renovate|greenkeeper|github[ -]actions?|pre-commit-ci|semantic-release|coderabbit|imgbot|allcontributors|mergify)|^(?:(?:github )?copilot|codex|cursor ?agent|(?:hosted )?weblate|crowdin|transifex|jenkins|travis(?:[ -]ci)?|bors|github|ci|automation|codecov)$/i;
+const BOT_EMAIL =
+  /\[bot\]@|(?:^|[_.+-])bot@|^(?:noreply@anthropic\.com|(?:codex|noreply)@openai\.com|cursoragent@cursor\.com|(?:actions?|github-actions|copilot)@github\.com)$|\+copilot@users\./i;
+
+/** Splits git's `Name <email>`. */
+export function parseSignature(signature: string): { name: string; email: string } {
+  const open = signature.lastIndexOf('<');
+  return { name: signature.slice(0, open).trim(), email: signature.slice(open + 1, -1).toLowerCase() };
+}
+
+function plainName(name: string): string {
+  return name.normalize('NFKD').replace(/\p{M}/gu, '').toLowerCase().replace(/\s+/g, ' ').trim();
+}
+
+const loginOf = (identity: Identity): string | undefined => identity.login ?? NOREPLY.exec(identity.email)?.[2];
+
+function isBot(identity: Identity): boolean {
+  if (identity.bot) return true;
+  return BOT_NAME.test(identity.name) || BOT_EMAIL.test(identity.email) || BOT_NAME.test(loginOf(identity) ?? '');
+}
+
+/** Keys that only one person can hold. */
+function certainKeys(identity: Identity): string[] {
+  const login = loginOf(identity)?.toLowerCase();
+  const account = NOREPLY.exec(identity.email)?.[1];
+  return [
+    `signed:${plainName(identity.name)} <${identity.email}> ${login}`,
+    ...(SHARED_EMAIL.test(identity.email) ? [] : [`email:${identity.email}`]),
+    ...(login ? [`login:${login.replace('[bot]', '')}`] : []),
+    ...(account ? [`account:${account}`] : []),
+  ];
+}
+
+/** Names that are unlikely to be two people's: full names and handles, but not "David". */
+function nameKeys(identity: Identity): string[] {
+  return [identity.name, loginOf(identity) ?? '']
+    .map(plainName)
+    .filter((name) => !SHARED_NAME.test(name) && (/[\s\d_.-]|[^\p{sc=Latin}]/u.test(name) || name.length > 7))
+    .map((name) => `name:${name}`);
+}
+
+/** Decides which identities are one person. The result has each identity's person, and is the same in any order. */
+export function unifyPeople(identities: readonly Identity[]): Map<Identity, GraphNode> {
+  const label = (identity: Identity): string => `${identity.email} ${identity.name} ${identity.login}`;
+  const sorted = identities.toSorted((a, b) => b.uses - a.uses || (label(a) < label(b) ? -1 : 1));
+  const groups = new Map(sorted.map((identity) => [identity, [identity]]));
+
+  function join(keysOf: (identity: Identity) => string[], allowed: (a: Identity[], b: Identity[]) => boolean): void {
+    const holders = new Map<string, Identity>();
+    for (const identity of sorted) {
+      // A bot that signs with its keeper's address does not become that person.
+      const side = isBot(identity) ? 'bot ' : '';
+      for (const key of keysOf(identity)) {
+        const holder = holders.get(side + key) ?? identity;
+        holders.set(side + key, holder);
+        const [into, from] = [groups.get(holder), groups.get(identity)] as [Identity[], Identity[]];
+        if (into === from || !allowed(into, from)) continue;
+        into.push(...from);
+        for (const member of from) groups.set(member, into);
+      }
+    }
+  }
+  join(certainKeys, () => true);
+  // Two accounts are two people, even under one name.
+  join(nameKeys, (a, b) => !(a.some(loginOf) && b.some(loginOf)));
+
+  const people = new Map<Identity, GraphNode>();
+  const taken = new Set<string>();
+  for (const group of new Set(groups.values())) {
+    const person = personOf(group, taken);
+    taken.add(person.id);
+    for (const identity of group) people.set(identity, person);
+  }
+  return people;
+}
+
+function personOf(group: Identity[], taken: ReadonlySet<string>): GraphNode {
+  const uses = new Map<string, number>();
+  for (const { name, uses: count } of group) if (name) uses.set(name, (uses.get(name) ?? 0) + count);
+  const names = [...uses].sort((a, b) => b[1] - a[1]).map(([name]) => name);
+  const login = group.find((identity) => identity.login)?.login ?? group.map(loginOf).find(Boolean);
+  const emails = [...new Set(group.map((identity) => identity.email).filter(Boolean))].sort();
+  const name = names[0] ?? login ?? emails[0] ?? 'unknown';
+  const key = login ? `@${login.toLowerCase()}` : (emails.find((email) => !SHARED_EMAIL.test(email)) ?? name);
+  let id = personId(key);
+  for (let copy = 2; taken.has(id); copy++) id = personId(`${key}#${copy}`);
+  const props = { names: names.toSorted(), emails, ...(login && { login }), ...(group.some(isBot) && { bot: true }) };
+  return { id, kind: 'Person', name, qualname: '', path: '', line: 0, endLine: 0, props };
+}

@@ -1,0 +1,44 @@
+import { commitId, pullId, UNNAMED_COMMIT } from '../../graph/history.ts';
+import { type RevertClaim, revertClaim } from './messages.ts';
+import type { Pulls } from './pulls.ts';
+import type { Rows } from './rows.ts';
+import type { Timeline } from './timeline.ts';
+
+/** What each commit and merged pull request undid, and why. */
+export function addReverts(rows: Rows, { steps, ancestry, repository }: Timeline, pulls: Pulls): void {
+  const { scope } = repository;
+  const quoted = new Set(steps.flatMap(({ commit }) => commit.revert?.title ?? []));
+  /** The latest commit or pull request so far with each title that some revert quotes. */
+  const titled = new Map<string, string>();
+
+  function named({ hashes, pulls: numbers }: RevertClaim): string[] {
+    const commits = hashes.map((hash) => steps[ancestry.find(hash) ?? -1]?.id ?? commitId(hash, scope));
+    return [...commits, ...numbers.map((number) => pullId(number, scope))];
+  }
+
+  function add(from: string, targets: readonly string[], reason: string): void {
+    for (const to of new Set(targets)) if (to !== from) rows.edge('REVERTS', from, to, reason ? { reason } : undefined);
+  }
+
+  for (const [place, { id, commit }] of steps.entries()) {
+    const pull = pulls.byPlace[place];
+    if (commit.revert) {
+      const targets = named(commit.revert);
+      const byTitle = titled.get(commit.revert.title ?? '');
+      // A rebase or squash changes the hash that the message names, and leaves the title.
+      const isLost = commit.revert.hashes.every((hash) => ancestry.find(hash) === undefined);
+      if (byTitle && isLost && commit.revert.pulls.length === 0) targets.splice(0, targets.length, byTitle);
+      // The merge of a revert repeats its title, and the revert itself is already here.
+      if (targets.length === 0 && commit.parents.length < 2) targets.push(UNNAMED_COMMIT);
+      if (commit.parents.length < 2 || commit.revert.hashes.length > 0) add(id, targets, commit.revert.reason);
+    }
+    if (quoted.has(commit.subject)) titled.set(commit.subject, id);
+    else if (pull?.landing === place && quoted.has(pull.title) && !titled.has(pull.title))
+      titled.set(pull.title, pull.id);
+  }
+
+  for (const { id, thread } of pulls.byNumber.values()) {
+    const claim = thread?.state === 'merged' ? revertClaim(thread.title, thread.body, repository.name) : undefined;
+    if (claim) add(id, named(claim), claim.reason);
+  }
+}
