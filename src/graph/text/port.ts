@@ -3,9 +3,9 @@ import type { Term } from './terms.ts';
 
 /** The documents that hold one term, in any order. A key stands for a document within one `Postings` only. */
 export interface PostingList {
-  keys: ArrayLike<number>;
+  keys: Uint32Array;
   /** How often the term occurs in each, over all of its sections. */
-  counts: ArrayLike<number>;
+  counts: Uint32Array;
 }
 
 export interface Postings {
@@ -14,7 +14,7 @@ export interface Postings {
   /** The sum of their lengths. */
   totalLength: number;
   /** By key: the sum of the document's counts, as `totalCounts` gives it. Keys are small whole numbers. */
-  lengths: ArrayLike<number>;
+  lengths: Uint32Array;
   /** One for each term asked, in that order. */
   lists: PostingList[];
   /** The id of the node behind a key. */

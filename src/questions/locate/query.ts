@@ -1,0 +1,114 @@
+// Reads a question or a report: which words matter how much, and what it names outright.
+import { type Term, words, wordTerms } from '../../graph/text/terms.ts';
+import { isStopWord } from './stop-words.ts';
+
+export interface QueryTerm {
+  term: Term;
+  /** As the text first spells it. */
+  word: string;
+  /** Between 0 and 1. */
+  weight: number;
+  inTitle: boolean;
+  /** True for the whole of an identifier whose parts are terms too. */
+  isCompound: boolean;
+}
+
+/** An identifier, or several joined by dots. */
+export interface Mention {
+  parts: string[];
+  weight: number;
+}
+
+export interface Query {
+  lines: string[];
+  terms: QueryTerm[];
+  mentions: Mention[];
+}
+
+type Zone = 'title' | 'prose' | 'code' | 'frame';
+
+/** What one occurrence of a word counts for, by where it stands. */
+const ZONE_WEIGHTS: Record<Zone, number> = { title: 3, prose: 1, code: 0.7, frame: 0.3 };
+/** `key` within `derive_key`, beside the whole identifier. */
+const PART_WEIGHT = 0.6;
+/** The total at which a term has half of its greatest weight. */
+const HALF_WEIGHT = 2;
+/** A plain word may happen to be a symbol's name. */
+const PLAIN_MENTION = 0.3;
+
+const HEAD = 12_000;
+/** A pasted log ends with its error, and a long prompt often with its request. */
+const TAIL = 4_000;
+const LONGEST_TITLE = 300;
+const LONGEST_LINE = 2_000;
+const MOST_TERMS = 120;
+const MOST_MENTIONS = 40;
+
+const HTML_COMMENT = /<!--[\s\S]{0,2000}?-->/g;
+const URL = /\bhttps?:\/\/[^\s)>\]]+/g;
+const FENCE = /^\s*(?:```(?!.*```)|~~~)/;
+const CODE_LINE = /^(?: {4}|\t|\s*(?:>>|\.\.\. |\$ |In \[\d*\]|Out\[))/;
+const FRAME_LINE = /^\s+(?:File "|at )/;
+/** The headings and blanks of a report's form. */
+const FORM_LINE = /^\s*(?:#{1,6} .{0,40}|\*\*[^*]{0,40}\*\*:?|_No response_|<img .*)$/;
+const DOTTED_NAME = /[A-Za-z_$][\w$]*(?:(?:\.|::|#)[A-Za-z_$][\w$]*)*/g;
+
+export function parseQuery(text: string): Query {
+  const lines = linesOf(text);
+  const terms = new Map<Term, QueryTerm>();
+  const mentions = new Map<string, Mention>();
+  for (const [line, zone] of zoned(lines)) {
+    addTerms(terms, line, zone);
+    if (zone !== 'frame') addMentions(mentions, line, zone);
+  }
+  for (const entry of terms.values()) entry.weight /= entry.weight + HALF_WEIGHT;
+  return { lines, terms: heaviest(terms.values(), MOST_TERMS), mentions: heaviest(mentions.values(), MOST_MENTIONS) };
+}
+
+/** The first line is the title. */
+function linesOf(text: string): string[] {
+  const kept = text.length > HEAD + TAIL ? `${text.slice(0, HEAD)}\n${text.slice(-TAIL)}` : text;
+  const [first = '', ...rest] = kept.replace(HTML_COMMENT, '').trim().split(/\r?\n/);
+  const titleEnd = first.length > LONGEST_TITLE ? first.lastIndexOf(' ', LONGEST_TITLE) + 1 : first.length;
+  return [first.slice(0, titleEnd), first.slice(titleEnd), ...rest].map((line) => line.slice(0, LONGEST_LINE));
+}
+
+function* zoned(lines: readonly string[]): Generator<[line: string, zone: Zone]> {
+  let fenced = false;
+  for (const [index, written] of lines.entries()) {
+    const line = written.replace(URL, ' ');
+    if (FENCE.test(line)) fenced = !fenced;
+    else if (index === 0) yield [line, 'title'];
+    else if (FRAME_LINE.test(line)) yield [line, 'frame'];
+    else if (fenced || CODE_LINE.test(line)) yield [line, 'code'];
+    else if (!FORM_LINE.test(line.trimEnd())) yield [line, 'prose'];
+  }
+}
+
+function addTerms(terms: Map<Term, QueryTerm>, line: string, zone: Zone): void {
+  const all = words(line);
+  // Asked alone, even `get` is the subject.
+  for (const word of zone === 'title' && all.length === 1 ? all : all.filter((each) => !isStopWord(each))) {
+    const found = wordTerms(word);
+    for (const [index, term] of found.entries()) {
+      const isCompound = index === 0 && found.length > 1;
+      const entry = terms.get(term) ?? { term, word, weight: 0, inTitle: zone === 'title', isCompound };
+      entry.weight += ZONE_WEIGHTS[zone] * (index === 0 ? 1 : PART_WEIGHT);
+      terms.set(term, entry);
+    }
+  }
+}
+
+function addMentions(mentions: Map<string, Mention>, line: string, zone: Zone): void {
+  for (const { 0: name, index } of line.matchAll(DOTTED_NAME)) {
+    const isCode = /[_.:#]|.[A-Z]/.test(name) || line[index - 1] === '`' || line[index + name.length] === '(';
+    const mayBeCode = !isStopWord(name) && (zone === 'title' || /^[A-Z]/.test(name));
+    if (name.length < 3 || !(isCode || mayBeCode)) continue;
+    const weight = ZONE_WEIGHTS[zone] * (isCode ? 1 : PLAIN_MENTION);
+    if (weight > (mentions.get(name)?.weight ?? 0)) mentions.set(name, { parts: name.split(/\.|::|#/), weight });
+  }
+}
+
+function heaviest<Item extends { weight: number }>(items: Iterable<Item>, most: number): Item[] {
+  return [...items].sort((a, b) => b.weight - a.weight).slice(0, most);
+}
