@@ -5,6 +5,9 @@ import type { Question } from './question.ts';
 /** Every question, in the order that help shows them. Each is loaded on demand, because start-up time counts. */
 const QUESTIONS: Record<string, () => Promise<Question>> = {
   // Finding code
+  explore: async () => (await import('./locate/explore.ts')).explore,
+  context: async () => (await import('./locate/context.ts')).context,
+  search: async () => (await import('./locate/search.ts')).search,
   // How code connects
   // Tests
   // Architecture

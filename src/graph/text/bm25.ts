@@ -51,7 +51,11 @@ export function bestDocuments(
   const matches: Match[] = [];
   const ascending = scores.filter((score) => score > 0).sort();
   // Looking an id up costs more than scoring, so go down the scores in ever larger steps.
-  for (let step = limit, ceiling = Infinity; matches.length < limit && ceiling > (ascending[0] ?? Infinity); step *= 4) {
+  for (
+    let step = limit, ceiling = Infinity;
+    matches.length < limit && ceiling > (ascending[0] ?? Infinity);
+    step *= 4
+  ) {
     const floor = ascending[Math.max(ascending.length - step, 0)] as number;
     for (let key = 0; key < scores.length; key++) {
       const score = scores[key] as number;

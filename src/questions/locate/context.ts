@@ -44,7 +44,9 @@ export const context = defineQuestion({
 
   render({ weak, entries }) {
     if (entries.length === 0) return 'No code matches this task.';
-    return [weak ? 'Weak matches only:' : 'Likeliest code, best first:', ...entries.map((entry) => entry.text)].join('\n');
+    return [weak ? 'Weak matches only:' : 'Likeliest code, best first:', ...entries.map((entry) => entry.text)].join(
+      '\n',
+    );
   },
 });
 

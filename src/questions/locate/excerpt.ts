@@ -57,7 +57,14 @@ function restOfDocString(own: readonly string[]): [start: number, end: number] {
 }
 
 function closenessOf(lines: readonly string[], weights: ReadonlyMap<Term, number>): number[] {
-  const termsOf = lines.map((line) => new Set(words(line).flatMap(wordTerms).filter((term) => weights.has(term))));
+  const termsOf = lines.map(
+    (line) =>
+      new Set(
+        words(line)
+          .flatMap(wordTerms)
+          .filter((term) => weights.has(term)),
+      ),
+  );
   const holders = new Map<Term, number>();
   for (const terms of termsOf) for (const term of terms) holders.set(term, (holders.get(term) ?? 0) + 1);
   // A word that is on every line of a function tells none of them apart.

@@ -69,7 +69,13 @@ export const explore = defineQuestion({
     return [
       ...shown.map(({ source = [], ...location }) => [heading(location), ...source]),
       titled('Called by:', fitting(callRows, 100)),
-      titled('Tests:', fitting(tests.map((test) => row(test)), 70)),
+      titled(
+        'Tests:',
+        fitting(
+          tests.map((test) => row(test)),
+          70,
+        ),
+      ),
       titled('Also matching (node gives the whole source of any):', listed),
     ]
       .filter((block) => block.length > 0)
@@ -131,18 +137,27 @@ async function connections(
   const best = ranked.filter((node) => node.kind !== 'File').slice(0, MOST_CONNECTED);
   const positions = new Map(ranked.map(({ id }, index) => [id, index]));
   const position = (id: string): number => positions.get(id) ?? ranked.length;
-  const incoming = await graph.edges(best.map(({ id }) => id), 'in', ['CALLS']);
+  const incoming = await graph.edges(
+    best.map(({ id }) => id),
+    'in',
+    ['CALLS'],
+  );
   const calls: Exploration['calls'] = [];
   const tests = new Map<string, GraphNode>();
   for (const callee of best) {
     const edges = new Map<string, GraphEdge>();
     for (const edge of incoming) if (edge.to === callee.id && edge.from !== callee.id) edges.set(edge.from, edge);
     const likeliest = [...edges.keys()].sort((a, b) => position(a) - position(b)).slice(0, MOST_CALLERS_READ);
-    const callers = (await graph.nodes(likeliest)).sort((a, b) => position(a.id) - position(b.id) || byImportance(a, b));
+    const callers = (await graph.nodes(likeliest)).sort(
+      (a, b) => position(a.id) - position(b.id) || byImportance(a, b),
+    );
     const own = callers.filter((node) => node.role !== 'test');
     const direct = callers.filter((node) => node.kind === 'Test').slice(0, 2);
     const cited = [...own.slice(0, 2), ...direct];
-    evidence.add(cited, cited.flatMap(({ id }) => edges.get(id) ?? []));
+    evidence.add(
+      cited,
+      cited.flatMap(({ id }) => edges.get(id) ?? []),
+    );
     for (const test of direct) tests.set(test.id, test);
     const sites = own.map((caller) => ({ ...brief(caller), at: edges.get(caller.id)?.lines?.[0] ?? caller.line }));
     if (sites.length > 0) calls.push({ callee: brief(callee), callers: sites });

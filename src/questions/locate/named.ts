@@ -19,7 +19,8 @@ export async function namedSymbols(graph: GraphReader, mentions: readonly Mentio
     const nodes = found[names.indexOf(name)] ?? [];
     return nodes.length < MOST_NAMESAKES ? nodes.filter((node) => node.qualname !== '') : [];
   };
-  const ownersOf = ({ parts }: Mention): GraphNode[] => symbolsNamed(parts.at(-2)).filter(({ kind }) => kind === 'Class');
+  const ownersOf = ({ parts }: Mention): GraphNode[] =>
+    symbolsNamed(parts.at(-2)).filter(({ kind }) => kind === 'Class');
   const memberIds = (mention: Mention): string[] => ownersOf(mention).map(({ id }) => `${id}.${mention.parts.at(-1)}`);
   const members = await graph.nodes(mentions.flatMap(memberIds));
 

@@ -41,7 +41,12 @@ export async function rank({ graph }: Context, text: string, folder?: string): P
       .filter((each) => each.body > 0)
       .map((each) => ({ ...each, score: score + each.body + each.name + 3 * signals.get(each.id, 'named') }));
   });
-  const best = new Map(sections.sort(byScore).slice(0, 80).map((each) => [each.id, each]));
+  const best = new Map(
+    sections
+      .sort(byScore)
+      .slice(0, 80)
+      .map((each) => [each.id, each]),
+  );
   const located = (await graph.nodes([...best.keys()])).map((node) => {
     const matched = query.terms.filter(({ term }) => best.get(node.id)?.terms.includes(term)).map(({ word }) => word);
     const reason = signals.get(node.id, 'named') > 0 ? 'named' : `has ${[...new Set(matched)].slice(0, 3).join(', ')}`;

@@ -72,7 +72,8 @@ export const search = defineQuestion({
   },
 
   render({ hits, more, nearest }, input) {
-    if (hits.length > 0) return [...hits.map(hitRow), ...(more ? ['… more; raise limit, or narrow with kind or in'] : [])].join('\n');
+    if (hits.length > 0)
+      return [...hits.map(hitRow), ...(more ? ['… more; raise limit, or narrow with kind or in'] : [])].join('\n');
     const hint = nearest.length > 0 ? ` Nearest: ${nearest.map((node) => row(node)).join(', ')}` : '';
     return `Nothing matches "${oneLine(input.query, 80)}".${hint}`;
   },
@@ -95,19 +96,23 @@ async function searchCode(graph: GraphReader, terms: readonly QueryTerm[], scope
   const { kinds = CODE_KINDS } = scope;
   if (!kinds.some((each) => CODE_KINDS.includes(each))) return [];
   const { postings, scores, weights } = await matchFiles(graph, terms);
-  const total = scores.name.map((score, key) => score + (scores.path[key] ?? 0) + BODY_WEIGHT * (scores.body[key] ?? 0));
+  const total = scores.name.map(
+    (score, key) => score + (scores.path[key] ?? 0) + BODY_WEIGHT * (scores.body[key] ?? 0),
+  );
   const files = bestDocuments(postings, total, Math.max(4 * scope.limit, 50), (path) => isWithin(path, scope.folder));
   const paths = files.map(({ id }) => id);
   const documents = await graph.termDocuments(paths);
   const aside = new Set((await graph.nodes(paths)).filter((file) => file.role).map(({ id }) => id));
   // The whole of `derive_key` is a bonus. Its parts are what a hit must hold.
   const needed = terms.filter(({ isCompound }) => !isCompound);
-  const weigh = (some: readonly QueryTerm[]): number => some.reduce((sum, { term }) => sum + (weights.get(term) ?? 0), 0);
+  const weigh = (some: readonly QueryTerm[]): number =>
+    some.reduce((sum, { term }) => sum + (weights.get(term) ?? 0), 0);
   const matches = files.flatMap(({ id: path, key }) => {
     const document = documents.get(path);
     return (document ? matchSections(path, document, weights) : []).flatMap(({ id, name, body, terms: held }) => {
       const byPath = id === path ? (scores.path[key] ?? 0) / 2 : 0;
-      const isEnough = weigh(needed.filter(({ term }) => held.includes(term))) + 2 * byPath >= LEAST_COVERAGE * weigh(needed);
+      const isEnough =
+        weigh(needed.filter(({ term }) => held.includes(term))) + 2 * byPath >= LEAST_COVERAGE * weigh(needed);
       return isEnough ? { id, score: (name + byPath + BODY_WEIGHT * body) * (aside.has(path) ? ASIDE_WEIGHT : 1) } : [];
     });
   });
@@ -135,7 +140,11 @@ async function searchProse(graph: GraphReader, terms: readonly QueryTerm[], scop
 /** A commit or a pull request is in the folders whose files it changed. */
 async function inFolder(graph: GraphReader, nodes: GraphNode[], folder: string | undefined): Promise<GraphNode[]> {
   if (folder === undefined || nodes.length === 0) return nodes;
-  const changes = await graph.edges(nodes.map(({ id }) => id), 'out', ['TOUCHED', 'TOUCHES']);
+  const changes = await graph.edges(
+    nodes.map(({ id }) => id),
+    'out',
+    ['TOUCHED', 'TOUCHES'],
+  );
   const changers = new Set(changes.filter(({ to }) => isWithin(to, folder)).map(({ from }) => from));
   return nodes.filter((node) => changers.has(node.id) || isWithin(node.path, folder));
 }
