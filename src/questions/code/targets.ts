@@ -1,0 +1,74 @@
+import type { GraphNode } from '../../graph/model.ts';
+import type { GraphReader } from '../../graph/ports.ts';
+import { type Brief, brief, place, plural, row, some, title } from '../format.ts';
+import { resolveSubject, type SubjectInput } from '../subject.ts';
+
+/** One of the things that a subject names. A folder is one target that has many nodes. */
+export interface Target {
+  subject: Brief;
+  nodes: GraphNode[];
+}
+
+/** An answer for each namesake, apart. */
+export interface Apart<Result> {
+  results: (Result & { subject: Brief })[];
+  /** Namesakes beyond those that were answered. */
+  otherNamesakes: Brief[];
+}
+
+const MOST_ANSWERED = 4;
+
+/** `answer` is told how many share the budget. */
+export async function answerApart<Result>(
+  graph: GraphReader,
+  input: SubjectInput,
+  answer: (target: Target, sharers: number) => Promise<Result>,
+): Promise<Apart<Result>> {
+  const targets = targetsOf(await resolveSubject(graph, input), input.symbol);
+  const answered = targets.slice(0, MOST_ANSWERED);
+  const results = answered.map(async (target) => ({
+    subject: target.subject,
+    ...(await answer(target, answered.length)),
+  }));
+  return {
+    results: await Promise.all(results),
+    otherNamesakes: targets.slice(MOST_ANSWERED).map(({ subject }) => subject),
+  };
+}
+
+export function renderApart<Result>(
+  { results, otherNamesakes }: Apart<Result>,
+  render: (result: Result & { subject: Brief }) => string[],
+): string {
+  const blocks = results.map((result) => render(result).join('\n'));
+  const total = results.length + otherNamesakes.length;
+  if (total > 1) blocks.unshift(`${plural(total, 'definition')} match; pick one with file, or by path:line.`);
+  const others = otherNamesakes.map((node) => row(node));
+  if (others.length > 0) blocks.push(`… not answered: ${some(others, 8)}`);
+  return blocks.join('\n\n');
+}
+
+/** A subject as the first line of an answer names it. */
+export function named(subject: Brief): string {
+  return subject.qualname === '' ? title(subject) : `${title(subject)} (${place(subject)})`;
+}
+
+function targetsOf(nodes: GraphNode[], text: string): Target[] {
+  const folder = text.replace(/\/+$/, '');
+  const isFolder = nodes.every(({ kind, path }) => kind === 'File' && (folder === '.' || path.startsWith(`${folder}/`)));
+  if (!isFolder) return nodes.map((node) => ({ subject: brief(node), nodes: [node] }));
+  const name = `${folder}/`;
+  return [{ subject: { id: name, kind: 'Module', name, qualname: '', path: '', line: 0, endLine: 0 }, nodes }];
+}
+
+/** These nodes and every symbol declared inside them. */
+export async function withContents(graph: GraphReader, nodes: readonly GraphNode[]): Promise<GraphNode[]> {
+  const all = new Map(nodes.map((node) => [node.id, node]));
+  for (let level = [...all.keys()]; level.length > 0; ) {
+    const inner = (await graph.edges(level, 'out', ['DEFINES'])).map((edge) => edge.to).filter((id) => !all.has(id));
+    const found = await graph.nodes(inner);
+    for (const node of found) all.set(node.id, node);
+    level = found.map((node) => node.id);
+  }
+  return [...all.values()];
+}
