@@ -1,6 +1,6 @@
 // A call on a receiver of unknown type is stored as an `UNRESOLVED` edge to a name. When few methods have that name,
 // it is guessed to reach each of them.
-import { unresolvedId, unresolvedName } from './ids.ts';
+import { pathInId, unresolvedId, unresolvedName } from './ids.ts';
 import type { GraphEdge, GraphNode } from './model.ts';
 import type { GraphReader } from './ports.ts';
 
@@ -71,7 +71,7 @@ async function candidatesNamed(graph: GraphReader, names: ReadonlySet<string>): 
 }
 
 async function pair(graph: GraphReader, calls: readonly GraphEdge[], candidates: Candidates): Promise<GraphEdge[]> {
-  const pathOf = (call: GraphEdge): string => call.from.split('::', 1)[0] ?? call.from;
+  const pathOf = (call: GraphEdge): string => pathInId(call.from);
   const files = await filesAt(graph, calls.map(pathOf));
   return calls.flatMap((call) => {
     const file = files.get(pathOf(call));

@@ -8,6 +8,11 @@ export function symbolId(path: string, localId: string): string {
   return `${path}::${localId}`;
 }
 
+/** The path in the id of a symbol or a file. */
+export function pathInId(id: string): string {
+  return id.split('::', 1)[0] ?? id;
+}
+
 /** Where the `UNRESOLVED` edges for calls of `name` end. */
 export function unresolvedId(name: string): string {
   return UNRESOLVED_PREFIX + name;

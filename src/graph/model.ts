@@ -54,6 +54,7 @@ export const EDGE_KINDS = [
   'SUPERSEDES',
   'READ',
   'EDITED',
+  'DEPENDS_ON',
 ] as const;
 export type EdgeKind = (typeof EDGE_KINDS)[number];
 

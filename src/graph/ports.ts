@@ -28,6 +28,8 @@ export interface GraphReader extends TextReader {
   find(filter: NodeFilter): Promise<GraphNode[]>;
   /** The edges that leave or enter any of `ids`, ordered by `from`, `kind` and `to`. An end need not be a node. */
   edges(ids: readonly string[], direction: Direction, kinds?: readonly EdgeKind[]): Promise<GraphEdge[]>;
+  /** How many edges `edges` would give for each of `ids`, leaving out those with none. */
+  countEdges(ids: readonly string[], direction: Direction, kinds: readonly EdgeKind[]): Promise<Map<string, number>>;
   /** Every edge of these kinds, in the same order. For whole-graph work only. */
   allEdges(kinds: readonly EdgeKind[]): Promise<GraphEdge[]>;
   counts(): Promise<Partial<Record<NodeKind, number>>>;

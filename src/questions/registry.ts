@@ -9,6 +9,12 @@ const QUESTIONS: Record<string, () => Promise<Question>> = {
   context: async () => (await import('./locate/context.ts')).context,
   search: async () => (await import('./locate/search.ts')).search,
   // How code connects
+  node: async () => (await import('./code/node.ts')).node,
+  callers: async () => (await import('./code/callers.ts')).callers,
+  callees: async () => (await import('./code/callees.ts')).callees,
+  impact: async () => (await import('./code/impact.ts')).impact,
+  co_changes: async () => (await import('./code/co-changes.ts')).coChanges,
+  load_bearing: async () => (await import('./code/load-bearing.ts')).loadBearing,
   // Tests
   // Architecture
   // History and people

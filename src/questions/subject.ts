@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
+import { COMMIT_NAME_LENGTH, docId, hashOf } from '../graph/history.ts';
 import { type GraphNode, NODE_KINDS, type NodeKind } from '../graph/model.ts';
-import type { GraphReader } from '../graph/ports.ts';
+import type { GraphReader, NodeFilter } from '../graph/ports.ts';
 import { UsageError, UserError } from '../platform/errors.ts';
 import { oneLine, row } from './format.ts';
 import { nearestNodes } from './nearest.ts';
@@ -26,7 +27,7 @@ export async function resolveSubject(graph: GraphReader, input: SubjectInput): P
 export async function findSubject(graph: GraphReader, { symbol, file, kind }: SubjectInput): Promise<GraphNode[]> {
   const kinds = kindsOf(kind);
   const text = symbol.trim().replace(/^`(.*)`$/, '$1');
-  for (const lookUp of [byId, byLine, byPathAndName, byName, byPath, byInheritance]) {
+  for (const lookUp of [byId, byLine, byPathAndName, byName, byPath, byInheritance, byHash]) {
     const found = (await lookUp(graph, text)).filter(
       (node) => (!kinds || kinds.includes(node.kind)) && (!file || isPathOf(node.path, file)),
     );
@@ -62,6 +63,13 @@ export function isWithin(path: string, folder: string | undefined): boolean {
   return path === wanted || path.startsWith(`${wanted}/`);
 }
 
+/** The `in` field as conditions for `find`. */
+export async function scopeOf(graph: GraphReader, folder: string | undefined): Promise<NodeFilter> {
+  const path = folder?.replace(/^\.\/|\/+$/g, '');
+  if (!path || path === '.') return {};
+  return (await graph.nodes([path])).length > 0 ? { paths: [path] } : { under: path };
+}
+
 /** The product's own code first, then what most depends on it. */
 export function byImportance(a: GraphNode, b: GraphNode): number {
   const isAside = (node: GraphNode): number => Number(node.role !== undefined || node.path === '');
@@ -83,7 +91,7 @@ function isPathOf(path: string, part: string): boolean {
 }
 
 function byId(graph: GraphReader, text: string): Promise<GraphNode[]> {
-  return graph.nodes([text]);
+  return graph.nodes([text, docId(text)]);
 }
 
 async function filesNamed(graph: GraphReader, path: string): Promise<GraphNode[]> {
@@ -157,4 +165,9 @@ async function byInheritance(graph: GraphReader, text: string): Promise<GraphNod
     if (members.length > 0) return members;
   }
   return [];
+}
+
+async function byHash(graph: GraphReader, text: string): Promise<GraphNode[]> {
+  const commits = await graph.find({ kinds: ['Commit'], names: [text.slice(0, COMMIT_NAME_LENGTH)] });
+  return commits.filter(({ id }) => hashOf(id).startsWith(text));
 }

@@ -16,6 +16,7 @@ const COMMANDS: Record<string, () => Promise<CommandModule>> = {
   // The graph
   // Tests and history
   // Agents and servers
+  mcp: () => import('./mcp.ts'),
   // Setting up
 };
 

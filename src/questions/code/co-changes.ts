@@ -80,7 +80,8 @@ export async function companionsOf(
   const code = all.filter(({ isCode }) => isCode);
   // A long list of code must not hide the change log that nearly every commit edits.
   const usual = all.filter(({ isCode, weight }) => !isCode && weight >= 0.25).slice(0, Math.floor(most / 4));
-  const shown = code.length > most - usual.length ? [...code.slice(0, most - usual.length), ...usual] : all.slice(0, most);
+  const shown =
+    code.length > most - usual.length ? [...code.slice(0, most - usual.length), ...usual] : all.slice(0, most);
   const edges = shown.flatMap(({ path }) => strongest.get(path) ?? []);
   evidence.add(await graph.nodes([...new Set(edges.flatMap(({ from, to }) => [from, to]))]), edges);
   return { shown, total: all.length };

@@ -113,7 +113,13 @@ function overriding(subjects: readonly GraphNode[], standIns: readonly StandIn[]
   const [subject] = subjects;
   return standIns
     .filter((standIn) => standIn.relation === 'override' && standIn.for === subject?.id)
-    .map(({ node, edges }) => ({ node, hops: 1, next: seed(subject as GraphNode), edge: edges.at(-1), guessed: false }));
+    .map(({ node, edges }) => ({
+      node,
+      hops: 1,
+      next: seed(subject as GraphNode),
+      edge: edges.at(-1),
+      guessed: false,
+    }));
 }
 
 /** Files that import one of these files without a known use of anything in it. */
@@ -138,6 +144,11 @@ function testFiles(context: Context, tests: Reached[]): { shown: TestFile[]; fil
     .sort((a, b) => a.test.hops - b.test.hops || b.count - a.count || compareText(a.test.node.id, b.test.node.id))
     .slice(0, MOST_TEST_FILES);
   context.evidence.add(...pathParts(first.map(({ test }) => test)));
-  const shown = first.map(({ test: { node, hops }, count }) => ({ path: node.path, line: node.line, hops, tests: count }));
+  const shown = first.map(({ test: { node, hops }, count }) => ({
+    path: node.path,
+    line: node.line,
+    hops,
+    tests: count,
+  }));
   return { shown, files: nearest.size, total: tests.length };
 }

@@ -24,9 +24,10 @@ export const loadBearing = defineQuestion({
   render: ({ symbols }, input) =>
     symbols.length === 0
       ? `Nothing in ${input.in ?? 'this repository'} has a known caller.`
-      : [`Load-bearing code${input.in ? ` in ${input.in}` : ''}, by PageRank over calls:`, ...symbols.map(pillarRow)].join(
-          '\n',
-        ),
+      : [
+          `Load-bearing code${input.in ? ` in ${input.in}` : ''}, by PageRank over calls:`,
+          ...symbols.map(pillarRow),
+        ].join('\n'),
 });
 
 export function pillarRow(pillar: Pillar): string {

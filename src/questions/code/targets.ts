@@ -55,7 +55,9 @@ export function named(subject: Brief): string {
 
 function targetsOf(nodes: GraphNode[], text: string): Target[] {
   const folder = text.replace(/\/+$/, '');
-  const isFolder = nodes.every(({ kind, path }) => kind === 'File' && (folder === '.' || path.startsWith(`${folder}/`)));
+  const isFolder = nodes.every(
+    ({ kind, path }) => kind === 'File' && (folder === '.' || path.startsWith(`${folder}/`)),
+  );
   if (!isFolder) return nodes.map((node) => ({ subject: brief(node), nodes: [node] }));
   const name = `${folder}/`;
   return [{ subject: { id: name, kind: 'Module', name, qualname: '', path: '', line: 0, endLine: 0 }, nodes }];

@@ -115,6 +115,16 @@ export class SqliteReader implements GraphReader {
     return this.connection.rows<[string]>(sql, JSON.stringify(ids)).map(toEdge);
   }
 
+  async countEdges(
+    ids: readonly string[],
+    direction: Direction,
+    kinds: readonly EdgeKind[],
+  ): Promise<Map<string, number>> {
+    const sql = `SELECT i.id, count(*) FROM ids i CROSS JOIN edges e ON e.${direction === 'out' ? 'source' : 'target'} = i.n
+      WHERE i.id IN ${LIST} AND e.kind IN ${kindList(EDGE_KINDS, kinds)} GROUP BY i.id`;
+    return new Map(this.connection.rows<[string, number]>(sql, JSON.stringify(ids)));
+  }
+
   async allEdges(kinds: readonly EdgeKind[]): Promise<GraphEdge[]> {
     const sql = `SELECT ${EDGE} FROM edges e CROSS JOIN ids s ON s.n = e.source CROSS JOIN ids t ON t.n = e.target
       WHERE e.kind IN ${kindList(EDGE_KINDS, kinds)} ${EDGE_ORDER}`;
