@@ -4,10 +4,9 @@ import { Narrowings } from './builder/narrowings.ts';
 import { type Branch, findVariable, reaching, type Scope, type ScopeOptions, type Variable } from './builder/scopes.ts';
 import { makeNodes, type PendingSymbol } from './builder/symbols.ts';
 import { Op, operand, opOf, ReferenceKind } from './expressions.ts';
-import type { Declaration, DeclarationIndex, Expr, Extraction, SymbolInfo } from './facts.ts';
+import { type Declaration, type DeclarationIndex, type Expr, type Extraction, FILE, type SymbolInfo } from './facts.ts';
 
-/** The declaration of the file itself, whose members are its exports. */
-export const FILE: DeclarationIndex = 0;
+export { FILE };
 
 export interface BindOptions {
   /** The declared type. It holds for later assignments too. */

@@ -7,6 +7,9 @@ export type Expr = number;
 /** An index into `FileFacts.declarations`. Zero is the file itself. */
 export type DeclarationIndex = number;
 
+/** The declaration of the file itself, whose members are its exports. */
+export const FILE: DeclarationIndex = 0;
+
 /** `variable` covers fields. An `alias` names a type. Interfaces, object literals and TS namespaces are classes. */
 export type DeclarationKind = 'file' | 'function' | 'class' | 'variable' | 'alias' | 'typeParameter';
 
@@ -47,6 +50,12 @@ export interface Declaration {
   typeOnly?: boolean;
   /** An interface that any class with its methods implements. It is published in `structuralNamespace`. */
   structural?: boolean;
+  /** For choosing overloads: a class that every value fits, as Java's `Object`. */
+  universal?: boolean;
+  /** For choosing overloads: a primitive type. */
+  neverNull?: boolean;
+  /** For choosing overloads: the types that its values convert to unasked, best first. */
+  convertsTo?: Expr[];
   /** A function that overrides nothing, whatever its name: a constructor, or a private or static method. */
   standalone?: boolean;
   /**

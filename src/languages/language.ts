@@ -35,6 +35,8 @@ export interface Semantics {
   inheritance?: 'linear' | 'nearest';
   /** Where to look for the blocks that extend a class of this file. */
   extensionNamespace?(path: string): string;
+  /** Whether types implement `structural` interfaces unasked, and only embed their other bases. */
+  implicitInterfaces?: boolean;
   /** Whether outside code can hand back one of the project's types only if it was given one. */
   staticallyTyped?: boolean;
   /** Whether a class's overloads add to those of its bases, and so differ from them by their parameter types. */

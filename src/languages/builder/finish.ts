@@ -60,10 +60,11 @@ function mayName(op: number): boolean {
 }
 
 function linkDeclaration(declaration: Declaration, link: (expr: Expr) => Expr): void {
-  const { members, bases, typeParameters, parameters, type, inferred, guard, becomes } = declaration;
+  const { members, bases, typeParameters, convertsTo, parameters, type, inferred, guard, becomes } = declaration;
   if (members) linkTable(members, link);
   if (bases) declaration.bases = bases.map(link);
   if (typeParameters) declaration.typeParameters = typeParameters.map(link);
+  if (convertsTo) declaration.convertsTo = convertsTo.map(link);
   if (parameters) declaration.parameters = parameters.map((each) => ({ ...each, type: link(each.type) }));
   if (type !== undefined) declaration.type = link(type);
   if (inferred !== undefined) declaration.inferred = type === undefined ? link(inferred) : undefined;

@@ -1,0 +1,10 @@
+import { posix } from 'node:path';
+import type { Language } from './language.ts';
+
+export const languages: readonly Language[] = [];
+
+const byExtension = new Map(languages.flatMap((language) => language.extensions.map((each) => [each, language])));
+
+export function languageOf(path: string): Language | undefined {
+  return byExtension.get(posix.extname(path).toLowerCase());
+}

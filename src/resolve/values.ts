@@ -1,0 +1,175 @@
+// What an expression can stand for.
+import type { Declaration, FileFacts } from '../languages/facts.ts';
+import type { ModuleTarget, Semantics } from '../languages/language.ts';
+import type { Basis, Table } from './memo.ts';
+
+export interface SourceFile {
+  facts: FileFacts;
+  semantics: Semantics;
+  folder: string;
+  isLibrary: boolean;
+  entities: Entity[];
+  /** By outward name. */
+  bases: Map<string, Basis>;
+  expressions: Table<number, Value>;
+  globals: Table<string, Value>;
+  exports: Table<string, Value>;
+}
+
+/** A declaration in its file. There is one object for each, so they compare by identity. */
+export interface Entity {
+  file: SourceFile;
+  declaration: Declaration;
+  /** Its node's id, if it is a node. */
+  id: string | undefined;
+  /** The value that names it and nothing more. */
+  alone: Value;
+  ancestry: Table<0, Ancestry | undefined> | undefined;
+  members: Table<string, FoundMember[]> | undefined;
+}
+
+export interface Ancestry {
+  /** The class and then its bases, in look-up order, with their type arguments in terms of the class's parameters. */
+  classes: Instance[];
+  /** The bases that are outside or unknown. */
+  beyond: Value;
+}
+
+export interface FoundMember {
+  holder: Instance;
+  value: Value;
+}
+
+/** What type parameters, and the type of the receiver, stand for. */
+export interface Bindings {
+  types?: ReadonlyMap<Entity, Value>;
+  self?: Thing;
+}
+
+/** A function, class, variable, alias or type parameter itself. */
+export interface Declared {
+  kind: 'declared';
+  entity: Entity;
+  /** Explicit type arguments. */
+  args?: readonly Value[];
+  /** To apply, in order, to the types that it declares. */
+  bindings?: readonly Bindings[];
+  /** What it was found on, when it was found through a type. */
+  receiver?: Thing;
+}
+
+export interface Instance {
+  kind: 'instance';
+  entity: Entity;
+  args: readonly Value[];
+  /** The positions of a tuple. */
+  items?: readonly Value[];
+  /** It is the receiver of the method in which it stands. */
+  isSelf?: boolean;
+  /** Look-ups start at its bases. */
+  isSuper?: boolean;
+  /** For an anonymous type, which may name the type parameters around it. */
+  bindings?: readonly Bindings[];
+  /** How deeply its type arguments nest. */
+  depth: number;
+}
+
+export interface Outside {
+  kind: 'outside';
+  /** The last part of its name, by which overloads tell outside types apart. */
+  name?: string;
+  /** It was given the project's types, and may hand them back. */
+  carries?: boolean;
+}
+
+export interface Module {
+  kind: 'module';
+  target: Exclude<ModuleTarget, string>;
+  semantics: Semantics;
+}
+
+export type Thing =
+  | { kind: 'unknown' }
+  | Outside
+  | Module
+  | Declared
+  | Instance
+  /** A value whose type is a type parameter. */
+  | { kind: 'generic'; entity: Entity }
+  /** The class of a receiver or of a type parameter, which is known only once that is bound. */
+  | { kind: 'classOf'; of: Thing };
+
+/** Any of these things. Empty means that there is no value, or that nothing was found. */
+export type Value = readonly Thing[];
+
+export const NONE: Value = [];
+export const UNKNOWN_VALUE: Value = [{ kind: 'unknown' }];
+export const OUTSIDE_VALUE: Value = [{ kind: 'outside' }];
+
+const WIDEST = 24;
+const DEEPEST = 5;
+
+export function instance(entity: Entity, args: readonly Value[] = [], items?: readonly Value[]): Instance {
+  let depth = 0;
+  for (const arg of args) for (const thing of arg) depth = Math.max(depth, depthOf(thing));
+  if (depth >= DEEPEST) return { kind: 'instance', entity, args: args.map(() => UNKNOWN_VALUE), depth: 1 };
+  return { kind: 'instance', entity, args, items, depth: depth + 1 };
+}
+
+function depthOf(thing: Thing): number {
+  if (thing.kind === 'classOf') return depthOf(thing.of);
+  return thing.kind === 'instance' ? thing.depth : 0;
+}
+
+export function classOf(thing: Thing): Thing {
+  if (thing.kind === 'generic' || (thing.kind === 'instance' && thing.isSelf)) return { kind: 'classOf', of: thing };
+  return thing.kind === 'instance' ? { kind: 'declared', entity: thing.entity, args: thing.args } : thing;
+}
+
+export function join(first: Value, second: Value): Value {
+  if (first.length === 0) return second;
+  if (first === second) return first;
+  const added = second.filter((thing) => !first.some((other) => isSame(thing, other)));
+  return added.length === 0 ? first : [...first, ...added].slice(0, WIDEST);
+}
+
+/** The union of what `each` makes of every item. */
+export function gather<Item>(items: readonly Item[], each: (item: Item) => Value): Value {
+  let value = NONE;
+  for (const item of items) value = join(value, each(item));
+  return value;
+}
+
+/** Whether it is something that the project or a library outline declares. */
+export const isKnown = (thing: Thing): boolean => thing.kind !== 'unknown' && thing.kind !== 'outside';
+
+export function isDeclared(thing: Thing, kind: Declaration['kind']): thing is Declared & { kind: 'declared' } {
+  return thing.kind === 'declared' && thing.entity.declaration.kind === kind;
+}
+
+export function isSame(first: Thing, second: Thing): boolean {
+  if (first === second) return true;
+  switch (first.kind) {
+    case 'unknown':
+      return second.kind === 'unknown';
+    case 'outside':
+      return second.kind === 'outside' && first.name === second.name && first.carries === second.carries;
+    case 'module':
+      return second.kind === 'module' && Object.values(first.target)[0] === Object.values(second.target)[0];
+    case 'classOf':
+      return second.kind === 'classOf' && isSame(first.of, second.of);
+    case 'instance':
+      return second.kind === 'instance' && first.entity === second.entity && haveSameParts(first, second);
+    default:
+      return second.kind === first.kind && first.entity === second.entity;
+  }
+}
+
+function haveSameParts(first: Instance, second: Instance): boolean {
+  const [ours, theirs] = [first.items ?? first.args, second.items ?? second.args];
+  return ours.length === theirs.length && ours.every((value, index) => isSameValue(value, theirs[index] as Value));
+}
+
+function isSameValue(first: Value, second: Value): boolean {
+  return first.length === second.length && first.every((thing, index) => isSame(thing, second[index] as Thing));
+}
