@@ -36,7 +36,9 @@ export function createServer(options: ServerOptions): Server {
 async function more({ question, args, ...beside }: Arguments, options: ServerOptions): Promise<string> {
   if (!question) return catalogue(unlisted(await loadQuestions(), 'starred'));
   if (typeof (args ?? {}) !== 'object' || Array.isArray(args)) throw new UsageError('args must be an object.');
-  return call(String(question), { ...beside, ...(args as Arguments) }, options);
+  const { name, writes } = await loadQuestion(String(question));
+  if (writes) throw new UsageError(`${MORE} only reads. Call the ${name} tool itself.`);
+  return call(name, { ...beside, ...(args as Arguments) }, options);
 }
 
 /** The latest progress in each folder. A call that waits behind a build hears nothing from it. */

@@ -27,9 +27,9 @@ export function toolsFor(questions: readonly Question[], set: ToolSet): Tool[] {
   return rest.length > 0 ? [...listed, moreTool(rest)] : listed;
 }
 
-/** The questions that only `more` reaches. */
+/** The questions that only `more` reaches. None writes, so that a user can allow `more` once and for all. */
 export function unlisted(questions: readonly Question[], set: ToolSet): Question[] {
-  return set === 'all' ? [] : questions.filter(({ name }) => !STARRED.has(name));
+  return set === 'all' ? [] : questions.filter(({ name, writes }) => !STARRED.has(name) && !writes);
 }
 
 /** What `more` says when it is given no question. */
@@ -53,7 +53,7 @@ function toolFor(question: Question): Tool {
       properties: { ...properties, projectPath: { type: 'string' } },
       ...(required.length > 0 && { required }),
     },
-    annotations: hintsFor([question]),
+    annotations: question.writes ? { destructiveHint: false } : { readOnlyHint: true },
   };
 }
 
@@ -72,10 +72,6 @@ function moreTool(rest: readonly Question[]): Tool {
     name: MORE,
     description: `Asks another question: ${names}. With no question, describes each and its args.`,
     inputSchema: { type: 'object', properties: { question: { type: 'string' }, args: { type: 'object' } } },
-    annotations: hintsFor(rest),
+    annotations: { readOnlyHint: true },
   };
-}
-
-function hintsFor(questions: readonly Question[]): Tool['annotations'] {
-  return questions.some(({ writes }) => writes) ? { destructiveHint: false } : { readOnlyHint: true };
 }
