@@ -18,6 +18,8 @@ const COMMANDS: Record<string, () => Promise<CommandModule>> = {
   // Agents and servers
   mcp: () => import('./mcp.ts'),
   // Setting up
+  install: () => import('./install.ts'),
+  uninstall: () => import('./uninstall.ts'),
 };
 
 export function commandNames(): string[] {

@@ -1,0 +1,205 @@
+import { basename, join, sep } from 'node:path';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { messageOf } from '../../platform/errors.ts';
+import { statOf } from '../../platform/files.ts';
+import { gitFolders } from '../../platform/paths.ts';
+import { log } from '../log.ts';
+import { folderAllowance, isLocalToLinux, watchFolders } from './folders.ts';
+import { subscribe } from './subscription.ts';
+import { inspect, type Survey, surveyTree } from './survey.ts';
+
+export interface TreeListener {
+  /** A path from the root, with `/`, or undefined when anything may have changed. */
+  onChange(path?: string): void;
+  onCommit(): void;
+}
+
+const RESURVEY_DELAY_MS = 100;
+const POLL_MS = 2000;
+const RECONCILE_MS = 300_000;
+/** Linux drops events in silence once its queue is full, which only a flood like this can bring about. */
+const FLOOD = 1000;
+/** These change which files belong to the project. */
+const RULE_FILES = new Set(['.gitignore', '.git']);
+
+const watches = new Set<TreeWatch>();
+let eventsThisTurn = 0;
+
+function isFlood(events: number): boolean {
+  if (eventsThisTurn === 0) {
+    setImmediate(() => {
+      eventsThisTurn = 0;
+    });
+  }
+  eventsThisTurn += events;
+  return eventsThisTurn >= FLOOD;
+}
+
+/**
+ * Reports the changes in one work tree. @parcel/watcher does so at all times, but holds its events for 50 ms and more.
+ * So on Linux a project that is in use also has plain inotify watches, which tell at no cost that nothing is on its way.
+ */
+export class TreeWatch {
+  private readonly root: string;
+  private readonly listener: TreeListener;
+  private survey: Survey = { folders: new Set(), ignoredFolders: new Set(), ignoredFiles: new Set() };
+  private unsubscribe?: () => Promise<void>;
+  private endDirect?: () => void;
+  private endGit?: () => void;
+  private inUse = false;
+  private isLocal = false;
+  private mayWatch = false;
+  private libraryFailed = false;
+  /** From a change of the tree's shape until every folder is watched again. */
+  private misshapen = true;
+  private print = 0;
+  private timer?: NodeJS.Timeout;
+  private resurveyIsDue = false;
+  private work: Promise<void> = Promise.resolve();
+
+  constructor(root: string, listener: TreeListener) {
+    this.root = root;
+    this.listener = listener;
+    watches.add(this);
+  }
+
+  start(): Promise<void> {
+    return this.run(() => this.resurvey());
+  }
+
+  /** Whether events alone tell of every change. */
+  get isWatching(): boolean {
+    return !!(this.unsubscribe || this.endDirect) && (this.isLocal || process.platform !== 'linux');
+  }
+
+  /** Call it before the scan that a use begins with. */
+  setInUse(inUse: boolean): void {
+    this.inUse = inUse;
+    this.watchDirectly();
+  }
+
+  /** When this returns, the listener has heard of every change that was made before the call. */
+  async flush(): Promise<void> {
+    // The kernel queues an event as part of the write. The second turn covers a call that arrived during the first.
+    await nextTurn();
+    await nextTurn();
+    if (!this.endDirect || this.misshapen) this.listener.onChange();
+  }
+
+  close(): void {
+    watches.delete(this);
+    clearTimeout(this.timer);
+    this.work = this.work.then(() => this.letGo());
+  }
+
+  /** One step at a time, each followed by the timer for the next. */
+  private run(step: () => Promise<void>): Promise<void> {
+    this.work = this.work.then(async () => {
+      if (watches.has(this)) await step().catch((error) => log(`${this.root}: ${messageOf(error)}`));
+      if (this.resurveyIsDue || !watches.has(this)) return;
+      clearTimeout(this.timer);
+      this.timer = setTimeout(() => this.run(() => this.reconcile()), this.isWatching ? RECONCILE_MS : POLL_MS);
+    });
+    return this.work;
+  }
+
+  private reshape(): void {
+    this.misshapen = true;
+    if (this.resurveyIsDue || !watches.has(this)) return;
+    this.resurveyIsDue = true;
+    clearTimeout(this.timer);
+    this.timer = setTimeout(() => this.run(() => this.resurvey()), RESURVEY_DELAY_MS);
+  }
+
+  private async reconcile(): Promise<void> {
+    if ((await inspect(this.survey)).print !== this.print) this.reshape();
+  }
+
+  private async letGo(): Promise<void> {
+    const { unsubscribe, endDirect, endGit } = this;
+    this.unsubscribe = this.endDirect = this.endGit = undefined;
+    endDirect?.();
+    endGit?.();
+    // After a failure here the library keeps its old list of folders, and would never watch the new ones.
+    await unsubscribe?.().catch((error) => this.giveUpLibrary(error));
+  }
+
+  private giveUpLibrary(error: unknown): undefined {
+    this.libraryFailed = true;
+    if (watches.has(this)) log(`${this.root}: the watcher failed (${messageOf(error)})`);
+  }
+
+  /** The library does not look into a new folder, so each change of shape takes a new subscription. */
+  private async resurvey(): Promise<void> {
+    this.resurveyIsDue = false;
+    const wasPolling = this.survey.folders.size > 0 && !this.isWatching;
+    await this.letGo();
+    this.isLocal = isLocalToLinux(this.root);
+    this.survey = await surveyTree(this.root);
+    const wanted = [...watches].reduce(
+      (sum, each) => sum + (each === this || each.mayWatch ? each.survey.folders.size : 0),
+      0,
+    );
+    this.mayWatch = wanted <= folderAllowance();
+    if (this.mayWatch && !this.libraryFailed) {
+      const onPaths = (paths?: string[]): void => this.heard(paths);
+      this.unsubscribe = await subscribe(this.root, this.survey, onPaths).catch((error) => this.giveUpLibrary(error));
+    }
+    this.watchDirectly();
+    this.watchGit();
+    const { print, hasNewFolder } = await inspect(this.survey);
+    this.print = print;
+    // A folder that was made after the walk passed, and before the watches stood, sent no event.
+    if (hasNewFolder) this.reshape();
+    this.misshapen = this.resurveyIsDue;
+    if (!this.isWatching && !wasPolling) {
+      const cause = this.isLocal ? 'too few inotify watches are left' : 'its file system may not report changes';
+      log(`${this.root}: polling every ${POLL_MS / 1000} s, because ${cause}`);
+    }
+    this.listener.onChange();
+    this.listener.onCommit();
+  }
+
+  private watchDirectly(): void {
+    const wanted = this.isLocal && this.mayWatch && (this.inUse || this.libraryFailed);
+    if (wanted === !!this.endDirect) return;
+    this.endDirect?.();
+    this.endDirect = undefined;
+    if (!wanted) return;
+    try {
+      this.endDirect = watchFolders(this.survey.folders, (path) => this.heard([path]));
+    } catch {
+      // Each question then scans the tree.
+    }
+  }
+
+  private watchGit(): void {
+    const folders = gitFolders(this.root);
+    if (!folders) return;
+    try {
+      this.endGit = watchFolders([folders.own, join(folders.own, 'logs'), join(folders.common, 'info')], (path) => {
+        const name = basename(path);
+        if (name === 'exclude') this.reshape();
+        // The index says which ignored files are tracked all the same.
+        if (name === 'index') this.listener.onChange();
+        if (name === 'HEAD' || name === 'HEAD.lock') this.listener.onCommit();
+      });
+    } catch {
+      // Questions about history read new commits by themselves.
+    }
+  }
+
+  private heard(paths: string[] | undefined): void {
+    // All projects share one queue.
+    if (!paths || isFlood(paths.length)) {
+      for (const each of watches) each.reshape();
+      return;
+    }
+    const { folders, ignoredFolders, ignoredFiles } = this.survey;
+    for (const path of paths) {
+      if (ignoredFolders.has(path) || ignoredFiles.has(path)) continue;
+      if (folders.has(path) || RULE_FILES.has(basename(path)) || statOf(path)?.isDirectory()) this.reshape();
+      else if (!this.resurveyIsDue) this.listener.onChange(path.slice(this.root.length + 1).replaceAll(sep, '/'));
+    }
+  }
+}
