@@ -58,6 +58,18 @@ export const EDGE_KINDS = [
 ] as const;
 export type EdgeKind = (typeof EDGE_KINDS)[number];
 
+/** The edges that follow from the source code alone. */
+export const CODE_EDGE_KINDS = [
+  'DEFINES',
+  'IMPORTS',
+  'CALLS',
+  'USES',
+  'EXTENDS',
+  'OVERRIDES',
+  'HANDLES',
+  'UNRESOLVED',
+] as const satisfies readonly EdgeKind[];
+
 /** `exact` rests on scopes and imports, `inferred` on types, and `guess` on a shared name alone. */
 export type Confidence = 'exact' | 'inferred' | 'guess';
 

@@ -1,4 +1,3 @@
-import { UserError } from '../platform/errors.ts';
 import type { Answer, Request } from '../questions/answer.ts';
 
 export interface AskOptions {
@@ -9,6 +8,6 @@ export interface AskOptions {
 }
 
 /** The one way in which every front end asks a question. */
-export async function ask(request: Request, _options: AskOptions = {}): Promise<Answer> {
-  throw new UserError(`${request.question} cannot be answered yet: projects do not open.`);
+export async function ask(request: Request, options: AskOptions = {}): Promise<Answer> {
+  return (await import('../project/ask.ts')).askHere(request, options);
 }

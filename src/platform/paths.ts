@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { realpathSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
@@ -7,6 +6,7 @@ import { readSmallFile, statOf } from './files.ts';
 
 /** In a work tree's root. All in it can be rebuilt. */
 export const INDEX_FOLDER = '.codelore';
+export const SETTINGS_FILE = 'codelore.json';
 
 /** Where all that must last is kept. It may not exist yet. */
 export function dataHome(): string {
@@ -62,6 +62,8 @@ export function isTooWide(folder: string): boolean {
 
 /** A name for a folder of ours that stands for `place`: readable, and unique to `place` and `salt`. */
 export function folderKey(place: string, salt = ''): string {
+  // Loading it takes milliseconds that most commands can spare.
+  const { createHash } = process.getBuiltinModule('node:crypto');
   const digest = createHash('sha256').update(`${place}\0${salt}`).digest('hex').slice(0, 16);
   const name = basename(place).replace(/\W+/g, '-').slice(0, 40);
   return `${name}-${digest}`;

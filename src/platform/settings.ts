@@ -2,8 +2,7 @@ import { join } from 'node:path';
 import { type ParseError, parse, printParseErrorCode } from 'jsonc-parser';
 import { UserError } from './errors.ts';
 import { readInside, statOf } from './files.ts';
-
-export const SETTINGS_FILE = 'codelore.json';
+import { SETTINGS_FILE } from './paths.ts';
 
 /** Every pattern is written as in `.gitignore`; `matcher` in patterns.ts applies them. */
 export interface Settings {

@@ -14,6 +14,9 @@ export interface CommandModule {
 /** Every command that is not a question, in the order that help shows them. */
 const COMMANDS: Record<string, () => Promise<CommandModule>> = {
   // The graph
+  index: () => import('./index.ts'),
+  status: () => import('./status.ts'),
+  export: () => import('./export.ts'),
   // Tests and history
   // Agents and servers
   mcp: () => import('./mcp.ts'),

@@ -1,8 +1,10 @@
 import { EDGE_KINDS, type EdgeKind, type GraphEdge, type GraphNode, NODE_KINDS } from '../../graph/model.ts';
 import type { GraphChanges } from '../../graph/ports.ts';
+import type { TermDocument } from '../../graph/text/document.ts';
 import type { Connection, SqlValue } from '../database.ts';
 import { kindList } from './reader.ts';
 import { CONFIDENCES } from './schema.ts';
+import { TextWriter } from './text-index.ts';
 
 const NUMBERS = '(SELECT value FROM json_each(?))';
 const ROWS_AT_ONCE = 1024;
@@ -48,11 +50,13 @@ export class SqliteChanges implements GraphChanges {
   readonly wasEmpty: boolean;
   private readonly numbers = new Map<string, number>();
   private lastNumber: number;
+  private readonly text: TextWriter;
   private readonly pending: Record<'ids' | 'nodes' | 'edges' | 'ranks', Pending>;
 
   constructor(connection: Connection) {
     this.connection = connection;
     this.lastNumber = connection.value<number>('SELECT max(n) FROM ids') ?? 0;
+    this.text = new TextWriter(connection.db);
     this.wasEmpty = this.lastNumber === 0;
     this.pending = {
       ids: new Pending(connection, 'ids', 2),
@@ -88,6 +92,7 @@ export class SqliteChanges implements GraphChanges {
   }
 
   putNodes(nodes: readonly GraphNode[]): void {
+    this.text.putNodes(nodes);
     const pending = this.pending.nodes;
     for (const node of nodes) {
       const number = this.numberOf(node.id);
@@ -110,13 +115,15 @@ export class SqliteChanges implements GraphChanges {
     }
   }
 
-  removeNodes(ids: readonly string[]): void {
+  /** Edges that leave them stay if they are not of `edgeKinds`. */
+  removeNodes(ids: readonly string[], edgeKinds: readonly EdgeKind[] = EDGE_KINDS): void {
     if (ids.length === 0) return;
     this.flush();
+    this.text.remove(ids);
     const numbers = this.knownList(ids);
     this.connection.run(`DELETE FROM nodes WHERE n IN ${NUMBERS}`, numbers);
     this.connection.run(`DELETE FROM ranks WHERE n IN ${NUMBERS}`, numbers);
-    this.connection.run(`DELETE FROM edges WHERE source IN ${NUMBERS}`, numbers);
+    this.removeEdges(edgeKinds, ids);
   }
 
   putEdges(edges: readonly GraphEdge[]): void {
@@ -150,8 +157,18 @@ export class SqliteChanges implements GraphChanges {
     }
   }
 
+  putTerms(path: string, terms: TermDocument): void {
+    this.text.putTerms(path, terms);
+  }
+
   setMeta(key: string, value: string): void {
     this.connection.run('INSERT OR REPLACE INTO meta VALUES (?, ?)', key, value);
+  }
+
+  /** The last step before the commit. */
+  finish(): void {
+    this.flush();
+    this.text.flush();
   }
 
   flush(): void {

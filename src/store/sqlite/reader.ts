@@ -7,8 +7,10 @@ import {
   type NodeKind,
 } from '../../graph/model.ts';
 import type { Direction, GraphReader, NodeFilter } from '../../graph/ports.ts';
+import type { TextReader } from '../../graph/text/port.ts';
 import type { Connection, SqlValue } from '../database.ts';
 import { CONFIDENCES } from './schema.ts';
+import { textReader } from './text-index.ts';
 
 // Rows cross from SQLite as JSON text, one value a row, which costs a fraction of one value a column.
 const NODE = `json_array(i.id, x.kind, x.name, x.qualname, f.id, x.line, x.endLine, x.role, x.time, json(x.props),
@@ -79,9 +81,12 @@ function conditions({ kinds, names, paths, under }: NodeFilter): [sql: string, v
 
 export class SqliteReader implements GraphReader {
   readonly connection: Connection;
+  readonly postings: TextReader['postings'];
+  readonly termDocuments: TextReader['termDocuments'];
 
   constructor(connection: Connection) {
     this.connection = connection;
+    ({ postings: this.postings, termDocuments: this.termDocuments } = textReader(connection.db));
   }
 
   async nodes(ids: readonly string[]): Promise<GraphNode[]> {

@@ -1,12 +1,13 @@
 import type { Confidence } from '../../graph/model.ts';
 import type { Connection } from '../database.ts';
+import { TEXT_SCHEMA } from './text-index.ts';
 
 /** Stored as their positions, like the kinds of nodes and edges. */
 export const CONFIDENCES: readonly Confidence[] = ['exact', 'inferred', 'guess'];
 
 // Every id is stored once, in `ids`, and known elsewhere by its number `n`. A number is never given to another id.
 const TABLES = `
-CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
+CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL);
 CREATE TABLE ids (n INTEGER PRIMARY KEY, id TEXT NOT NULL);
 CREATE TABLE nodes (
   n INTEGER PRIMARY KEY, kind INTEGER NOT NULL, name TEXT NOT NULL, qualname TEXT, file INTEGER,
@@ -32,7 +33,7 @@ export function resetTables(connection: Connection, moreTables: string): void {
     `SELECT type, name FROM sqlite_schema WHERE type IN ('table', 'view') AND name NOT LIKE 'sqlite_%' ORDER BY rootpage`,
   );
   for (const [type, name] of objects) connection.exec(`DROP ${type} IF EXISTS "${name.replaceAll('"', '""')}"`);
-  connection.exec(TABLES + moreTables);
+  connection.exec(TABLES + TEXT_SCHEMA + moreTables);
 }
 
 /** Sorting once, after the first rows are in, is far cheaper than keeping an index in order row by row. */

@@ -1,5 +1,5 @@
 import type { GraphStore } from '../../graph/ports.ts';
-import { Connection, explained } from '../database.ts';
+import { Connection, explained, failedAs } from '../database.ts';
 import { SqliteChanges } from './changes.ts';
 import { SqliteReader } from './reader.ts';
 import { createIndexes, resetTables } from './schema.ts';
@@ -15,6 +15,7 @@ export interface StoreOptions {
 
 const LOCK_RETRY_MS = 10;
 
+/** These settings read the file, so they wait until damage to it can be dealt with. */
 function connect(file: string): Connection {
   const connection = new Connection(file);
   try {
@@ -38,7 +39,7 @@ export class SqliteStore extends SqliteReader implements GraphStore {
   private readonly idleReaders: SqliteReader[] = [];
 
   constructor(file: string, options: StoreOptions = {}) {
-    super(connect(file));
+    super(new Connection(file));
     this.options = options;
   }
 
@@ -81,7 +82,7 @@ export class SqliteStore extends SqliteReader implements GraphStore {
       const changes = new SqliteChanges(writer);
       if (isNew) changes.setMeta('stamp', this.options.stamp ?? '');
       const result = await work(changes);
-      changes.flush();
+      changes.finish();
       if (isNew) createIndexes(writer);
       writer.exec('COMMIT');
       return result;
@@ -102,6 +103,15 @@ export class SqliteStore extends SqliteReader implements GraphStore {
       reader.connection.rollBack();
       if (this.connection.db.isOpen) this.idleReaders.push(reader);
       else reader.connection.close();
+    }
+  }
+
+  /** Checks every page, so it is only worth asking after a failure. */
+  isSound(): boolean {
+    try {
+      return this.connection.value('PRAGMA integrity_check(1)') === 'ok';
+    } catch (error) {
+      return !failedAs('damaged', error);
     }
   }
 

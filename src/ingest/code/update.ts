@@ -1,0 +1,174 @@
+// Applies a survey to the graph: reads the files that changed, then resolves them and the files that depend on the change.
+import { CODE_EDGE_KINDS, type GraphEdge } from '../../graph/model.ts';
+import type { FileFacts } from '../../languages/facts.ts';
+import { languages } from '../../languages/registry.ts';
+import { type OnProgress, pacer } from '../../platform/progress.ts';
+import { changedKeys, pathKeys } from '../../resolve/outward.ts';
+import { Resolver } from '../../resolve/resolver.ts';
+import type { Keys } from '../../resolve/workspace.ts';
+import type { SqliteChanges } from '../../store/sqlite/changes.ts';
+import { type FileRecord, Ledger } from '../../store/sqlite/ledger.ts';
+import type { FactsCache } from './facts-cache.ts';
+import { decodeFacts, encodeFacts, publicationsOf } from './facts-codec.ts';
+import { extractorOf, type FileContent, type FileResult } from './read-file.ts';
+import { readFiles } from './readers.ts';
+import { meet, packKeys } from './reads.ts';
+import type { Survey } from './survey.ts';
+import { loadFacts, openWorkspace } from './workspace.ts';
+
+export interface UpdateCounts {
+  /** Files whose nodes were added, replaced or removed. */
+  changed: number;
+  parsed: number;
+  resolved: number;
+}
+
+const RESOLVED_KINDS = CODE_EDGE_KINDS.filter((kind) => kind !== 'DEFINES');
+
+export class Update {
+  private readonly changes: SqliteChanges;
+  private readonly ledger: Ledger;
+  private readonly cache: FactsCache;
+  private readonly onProgress: OnProgress | undefined;
+  /** Where nothing was resolved before, nothing can depend on what changes. */
+  private readonly isFirst: boolean;
+  private readonly outward: Keys = new Map();
+  private readonly parsed = new Set<string>();
+  private readonly usedLanguages: Set<string>;
+  private changed = 0;
+
+  constructor(changes: SqliteChanges, cache: FactsCache, onProgress?: OnProgress) {
+    this.changes = changes;
+    this.ledger = new Ledger(changes.connection);
+    this.cache = cache;
+    this.onProgress = onProgress;
+    this.isFirst = !this.ledger.hasSourceUnder('');
+    this.usedLanguages = new Set(JSON.parse(this.ledger.meta('languages') ?? '[]'));
+  }
+
+  async apply(root: string, { suspects, removed }: Survey): Promise<UpdateCounts> {
+    for (const path of removed) {
+      this.replace(path, this.ledger.file(path), undefined);
+      this.ledger.removeFile(path);
+    }
+    const before = new Map(
+      suspects.map(({ path }) => [path, this.changes.wasEmpty ? undefined : this.ledger.file(path)]),
+    );
+    const jobs = suspects.map((suspect) => ({ ...suspect, knownHash: before.get(suspect.path)?.hash }));
+    const pace = pacer('Reading files', jobs.length, this.onProgress);
+    let done = 0;
+    for await (const result of readFiles(root, jobs)) {
+      this.store(result, before.get(result.path));
+      if (result.language && !this.usedLanguages.has(result.language)) await this.addLanguage(result.language);
+      await pace(++done);
+    }
+    const resolved = await this.resolve();
+    return { changed: this.changed, parsed: this.parsed.size, resolved };
+  }
+
+  private store(result: FileResult, before: FileRecord | undefined): void {
+    if (before?.hash && before.hash === result.hash) {
+      this.ledger.putFile({ ...before, stamp: result.stamp });
+      return;
+    }
+    this.replace(result.path, before, result.content);
+    this.ledger.putFile(result);
+  }
+
+  private replace(path: string, before: FileRecord | undefined, content: FileContent | undefined): void {
+    const existed = !!before && !before.skipped;
+    if (!existed && !content) return;
+    this.changed++;
+    if (existed) this.removeStale(path, content);
+    if (content) this.putNodes(path, content);
+    this.replaceFacts(path, before?.language ? loadFacts(path, this.ledger, this.cache) : undefined, content?.code);
+    if (content?.manifest !== (existed ? this.ledger.manifest(path) : undefined)) {
+      this.ledger.setManifest(path, content?.manifest);
+      this.noteOutward(() => pathKeys(path));
+    }
+  }
+
+  /** Nodes that stay are not removed first, so that they keep their ranks. History's edges stay in any case. */
+  private removeStale(path: string, content: FileContent | undefined): void {
+    const ids = [path, ...this.ledger.symbolsOf(path)];
+    const staying = new Set(content?.nodes.map((node) => node.id));
+    this.changes.removeEdges(CODE_EDGE_KINDS, ids);
+    this.changes.removeNodes(
+      ids.filter((id) => !staying.has(id)),
+      [],
+    );
+  }
+
+  private putNodes(path: string, { nodes, parents, terms }: FileContent): void {
+    this.changes.putNodes(nodes);
+    this.changes.putEdges(
+      parents.map((from, at): GraphEdge => ({ kind: 'DEFINES', from, to: nodes[at + 1]?.id ?? '' })),
+    );
+    this.changes.putTerms(path, terms);
+  }
+
+  private replaceFacts(path: string, before: FileFacts | undefined, code: FileContent['code']): void {
+    if (!before && !code) return;
+    this.cache.remove(path);
+    if (before) this.ledger.removeFacts(path, publicationsOf(before));
+    if (code) {
+      this.ledger.putFacts(path, code.bytes, code.published);
+      this.parsed.add(path);
+      if (code.facts && !this.cache.isFull) this.cache.put(code.facts, code.bytes.length);
+    }
+    this.noteOutward(() => changedKeys(before, code && (code.facts ?? decodeFacts(code.bytes))));
+    if (!before || !code) this.noteOutward(() => pathKeys(path));
+  }
+
+  private noteOutward(find: () => Keys): void {
+    if (this.isFirst) return;
+    for (const [unit, names] of find()) {
+      const known = this.outward.get(unit) ?? new Set();
+      for (const name of names) known.add(name);
+      this.outward.set(unit, known);
+    }
+  }
+
+  /** A language's outline of its built-in types is stored with its first file. */
+  private async addLanguage(name: string): Promise<void> {
+    for (const language of languages.filter((each) => each.name === name)) {
+      const extractor = await extractorOf(language);
+      for (const [path, text] of Object.entries(extractor.library)) {
+        const { facts } = extractor.extract(path, text);
+        this.ledger.putFacts(path, encodeFacts(facts), publicationsOf(facts));
+        this.noteOutward(() => changedKeys(undefined, facts));
+      }
+    }
+    this.changes.setMeta('languages', JSON.stringify([...this.usedLanguages.add(name)]));
+  }
+
+  /** The unchanged files that read something that changed. Their old edges are removed. */
+  private invalidateDependents(): string[] {
+    const changed = packKeys(this.outward);
+    if (changed.length === 0) return [];
+    const dependents = this.ledger.readers((reads) => meet(reads, changed));
+    for (const path of dependents) this.changes.removeEdges(RESOLVED_KINDS, [path, ...this.ledger.symbolsOf(path)]);
+    return dependents;
+  }
+
+  private async resolve(): Promise<number> {
+    const paths = [...this.parsed, ...this.invalidateDependents()].sort();
+    if (paths.length === 0) return 0;
+    const workspace = await openWorkspace(this.ledger, this.cache, [...this.usedLanguages]);
+    const pace = pacer('Linking files', paths.length, this.onProgress);
+    let resolver: Resolver | undefined;
+    for (const [done, path] of paths.entries()) {
+      // A resolver holds on to all the facts that it has seen.
+      if (this.cache.isFull) {
+        this.cache.clear();
+        resolver = undefined;
+      }
+      resolver ??= new Resolver(workspace);
+      const { edges, reads, calls } = resolver.resolveFile(path);
+      this.changes.putEdges(edges);
+      this.ledger.putResolution(path, calls, packKeys(reads));
+      await pace(done);
+    }
+    return paths.length;
+  }
+}

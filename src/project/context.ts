@@ -1,0 +1,27 @@
+import type { GraphReader } from '../graph/ports.ts';
+import { readInside } from '../platform/files.ts';
+import type { Context } from '../questions/question.ts';
+
+const LARGEST_TEXT = 8 * 2 ** 20;
+
+async function sourceOf(root: string, graph: GraphReader, path: string): Promise<string | undefined> {
+  const [file] = await graph.nodes([path]);
+  if (file?.kind !== 'File') return undefined;
+  const text = readInside(root, path, LARGEST_TEXT);
+  // Config files hold passwords where code holds only their names.
+  return text === undefined || file.props?.language ? text : (await import('../platform/redact.ts')).redact(text);
+}
+
+/** What a question may use of a work tree. */
+export function contextOf(root: string, graph: GraphReader): Omit<Context, 'evidence'> {
+  const texts = new Map<string, Promise<string | undefined>>();
+  return {
+    root,
+    graph,
+    source(path) {
+      const text = texts.get(path) ?? sourceOf(root, graph, path);
+      texts.set(path, text);
+      return text;
+    },
+  };
+}
