@@ -86,7 +86,8 @@ function declareVariable(source: Source, statement: SyntaxNode, name: string): D
   if (frame.defined.has(name)) return undefined;
   const before = frame.variables.get(name);
   const declaration: Declaration = { kind: 'variable', name };
-  if (before !== undefined) Object.assign(declaration, { localId: frame.prefix + name, type: b.declaration(before).type });
+  if (before !== undefined)
+    Object.assign(declaration, { localId: frame.prefix + name, type: b.declaration(before).type });
   const variable = b.declare(declaration, before === undefined ? symbolOf(statement, 'Variable') : undefined);
   frame.variables.set(name, variable);
   return variable;
@@ -101,7 +102,13 @@ function declareTypeVariable(source: Source, name: string, call: SyntaxNode): vo
   source.typeVariables.add(name);
 }
 
-function declareAlias(source: Source, node: SyntaxNode, name: string, type: SyntaxNode | undefined, parameters: SyntaxNode | undefined): void {
+function declareAlias(
+  source: Source,
+  node: SyntaxNode,
+  name: string,
+  type: SyntaxNode | undefined,
+  parameters: SyntaxNode | undefined,
+): void {
   const { b } = source;
   const alias: Declaration = { kind: 'alias', name };
   const index = b.declare(alias, source.frame.kind === 'function' ? undefined : symbolOf(node, 'Type'));
@@ -139,7 +146,8 @@ export function listExports(source: Source, list: SyntaxNode, adds: boolean): vo
   const { b } = source;
   source.value(list);
   const names = stringValues(list);
-  const isLiteral = list.type === 'string' || (/list$|^tuple$/.test(list.type) && names.length === list.children.length);
+  const isLiteral =
+    list.type === 'string' || (/list$|^tuple$/.test(list.type) && names.length === list.children.length);
   if (!isLiteral) b.wildcardKeys = undefined;
   else if (adds) b.wildcardKeys = b.wildcardKeys?.concat(names);
   else b.wildcardKeys = names;

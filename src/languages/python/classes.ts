@@ -51,7 +51,8 @@ export function lowerClass(source: Source, node: SyntaxNode, whole: SyntaxNode):
 
   if (baseNames.includes('Protocol') && isStandard(source, headOf(written[baseNames.indexOf('Protocol')]))) {
     declaration.structural = true;
-    for (const key of Object.keys(declaration.members ?? {})) b.publish(structuralNamespace('python'), key, b.ref(index));
+    for (const key of Object.keys(declaration.members ?? {}))
+      b.publish(structuralNamespace('python'), key, b.ref(index));
   }
   b.bind(name, b.ref(index));
   outer.defined.add(name);

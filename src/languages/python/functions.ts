@@ -76,17 +76,24 @@ function lowerSignatureAndBody(source: Source, syntax: FunctionSyntax, index: De
 
   source.inside('function', index, (frame) => {
     for (const parameter of parameters) bindParameter(source, parameter);
-    if (receiver) bindReceiver(source, receiver.name, has(decorators, 'classmethod') || IMPLICIT_CLASS_METHODS.includes(name));
+    if (receiver)
+      bindReceiver(source, receiver.name, has(decorators, 'classmethod') || IMPLICIT_CLASS_METHODS.includes(name));
     source.block(node.field('body'));
-    if (declared === UNKNOWN) declaration.inferred = resultOfCall(source, syntax, frame, inferredResult(source, node, frame));
+    if (declared === UNKNOWN)
+      declaration.inferred = resultOfCall(source, syntax, frame, inferredResult(source, node, frame));
     else declaration.type = resultOfCall(source, syntax, frame, declared);
   });
 }
 
 /** `def copy(self: T) -> T` is the older spelling of `Self`. */
-function returnsReceiver(source: Source, receiver: WrittenParameter | undefined, result: SyntaxNode | undefined): boolean {
+function returnsReceiver(
+  source: Source,
+  receiver: WrittenParameter | undefined,
+  result: SyntaxNode | undefined,
+): boolean {
   const [variable] = receiver?.annotation ? typeVariablesIn(source, [receiver.annotation]) : [];
-  const isBare = (node: SyntaxNode | undefined): boolean => node?.text.replace(/^\S*[tT]ype\[|["'\]]/g, '') === variable;
+  const isBare = (node: SyntaxNode | undefined): boolean =>
+    node?.text.replace(/^\S*[tT]ype\[|["'\]]/g, '') === variable;
   return variable !== undefined && isBare(receiver?.annotation) && isBare(result);
 }
 
@@ -129,14 +136,23 @@ export function lowerNamedLambda(source: Source, node: SyntaxNode, name: string,
   frame.defined.add(name);
 }
 
-function lowerLambdaBody(source: Source, node: SyntaxNode, index: DeclarationIndex, expected: Expr, isMethod: boolean): void {
+function lowerLambdaBody(
+  source: Source,
+  node: SyntaxNode,
+  index: DeclarationIndex,
+  expected: Expr,
+  isMethod: boolean,
+): void {
   const { b } = source;
   const parameters = parametersOf(node).map((each) => lowerParameter(source, each));
   const receiver = isMethod ? parameters.shift() : undefined;
   b.declaration(index).parameters = signatureOf(parameters);
   source.inside('function', index, () => {
     for (const [position, parameter] of parameters.entries())
-      bindParameter(source, parameter.fallback ? parameter : { ...parameter, value: b.parameterOf(expected, position) });
+      bindParameter(
+        source,
+        parameter.fallback ? parameter : { ...parameter, value: b.parameterOf(expected, position) },
+      );
     if (receiver) bindReceiver(source, receiver.name, false);
     b.declaration(index).inferred = source.value(node.field('body'));
   });

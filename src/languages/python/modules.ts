@@ -11,7 +11,9 @@ const STANDARD_NAMES = new Set(
   `abc array ast base64 calendar cmd code codecs concurrent csv datetime decimal email enum errno glob gzip hashlib html
   http importlib inspect io json keyword locale logging math multiprocessing numbers operator os pathlib pickle platform
   profile random re resource secrets select shutil signal site socket sqlite3 ssl stat statistics string struct
-  subprocess sys tempfile threading time token tokenize trace traceback types unittest urllib uuid warnings xml`.split(/\s+/),
+  subprocess sys tempfile threading time token tokenize trace traceback types unittest urllib uuid warnings xml`.split(
+    /\s+/,
+  ),
 );
 
 export const semantics: Semantics = {

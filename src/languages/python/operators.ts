@@ -50,7 +50,10 @@ export function lowerBinary(source: Source, node: SyntaxNode): Expr {
 export function lowerInPlace({ b }: Source, target: Expr, operator: SyntaxNode, value: Expr): void {
   const methods = ARITHMETIC.get(operator.type.slice(0, -1));
   if (!methods) return;
-  b.implied(b.call(b.first(b.member(target, methods.inPlace), b.member(target, methods.plain)), [value]), operator.line);
+  b.implied(
+    b.call(b.first(b.member(target, methods.inPlace), b.member(target, methods.plain)), [value]),
+    operator.line,
+  );
 }
 
 export function lowerUnary(source: Source, node: SyntaxNode): Expr {
@@ -77,7 +80,13 @@ export function lowerSubscript(source: Source, node: SyntaxNode): Expr {
   const { b } = source;
   const [objectNode, ...keys] = node.children;
   const object = source.value(objectNode);
-  const result = invoke(b, object, '__getitem__', keys.map((key) => source.value(key)), node.endLine);
+  const result = invoke(
+    b,
+    object,
+    '__getitem__',
+    keys.map((key) => source.value(key)),
+    node.endLine,
+  );
   const key = keys.length === 1 ? keys[0] : undefined;
   if (key?.type === 'slice') return object;
   const position = key?.type === 'integer' || key?.type === 'unary_operator' ? Number(key.text) : Number.NaN;

@@ -52,5 +52,8 @@ function matchPattern(source: Source, pattern: SyntaxNode | undefined, subject: 
 
 function named({ b }: Source, dotted: SyntaxNode): Expr {
   const [first = '', ...members] = dotted.children.map((part) => part.text);
-  return b.used(members.reduce((object, member) => b.member(object, member), b.name(first)), dotted.line);
+  return b.used(
+    members.reduce((object, member) => b.member(object, member), b.name(first)),
+    dotted.line,
+  );
 }

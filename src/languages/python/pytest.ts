@@ -10,7 +10,16 @@ const keyOf = (name: string): string => `fixture ${name}`;
 const AUTOUSE = 'autouse fixtures';
 /** Fixtures outside `conftest.py` and test modules are meant for all tests, by way of `pytest_plugins` or an import. */
 const PLUGINS = 'pytest plugins';
-const HOOKS = ['setUp', 'tearDown', 'setUpClass', 'tearDownClass', 'asyncSetUp', 'setup_method', 'teardown_method', 'setup_class'];
+const HOOKS = [
+  'setUp',
+  'tearDown',
+  'setUpClass',
+  'tearDownClass',
+  'asyncSetUp',
+  'setup_method',
+  'teardown_method',
+  'setup_class',
+];
 
 const isConftest = (path: string): boolean => /(^|\/)conftest\.py$/.test(path);
 const isTestModule = (path: string): boolean => /(^|\/)(test_[^/]*|[^/]*_tests?|tests)\.py$/.test(path);
@@ -50,7 +59,9 @@ export function requestFixtures(
   const all = [...decorators, ...frame.decorators];
   const marks = (mark: string): Decorator[] => all.filter((each) => each.name === mark);
   const given = marks('parametrize').flatMap(({ node }) =>
-    keywordArgument(node, 'indirect') ? [] : stringValues(argumentsOf(node)[0]).flatMap((names) => names.split(/[\s,]+/)),
+    keywordArgument(node, 'indirect')
+      ? []
+      : stringValues(argumentsOf(node)[0]).flatMap((names) => names.split(/[\s,]+/)),
   );
   const request = (wanted: string, at: number): Expr => {
     const places = placesOf(source, keyOf(wanted), wanted === name);

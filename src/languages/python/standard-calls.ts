@@ -63,10 +63,20 @@ const RULES: [names: string, rule: Rule][] = [
   ['enumerate', (call) => iterator(call, tupleOf(call.b, [OUTSIDE, item(call)]))],
   [
     'zip itertools.zip_longest itertools.product',
-    (call) => iterator(call, tupleOf(call.b, call.values.map((_, index) => item(call, index)))),
+    (call) =>
+      iterator(
+        call,
+        tupleOf(
+          call.b,
+          call.values.map((_, index) => item(call, index)),
+        ),
+      ),
   ],
   ['itertools.chain.from_iterable', (call) => iterator(call, elementOf(call.b, item(call)))],
-  ['next', (call) => call.b.union([invoke(call.b, argument(call), '__next__', [], call.line), ...call.values.slice(1)])],
+  [
+    'next',
+    (call) => call.b.union([invoke(call.b, argument(call), '__next__', [], call.line), ...call.values.slice(1)]),
+  ],
   ['min max', (call) => (call.values.length > 1 ? call.b.union(call.values) : item(call))],
   ['random.choice heapq.heappop', item],
   ['abs', (call) => invoke(call.b, argument(call), '__abs__', [], call.line)],

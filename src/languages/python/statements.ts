@@ -98,7 +98,8 @@ function lowerAssert(source: Source, node: SyntaxNode): void {
 function lowerRaise(source: Source, node: SyntaxNode): void {
   for (const child of node.children) {
     const value = source.value(child);
-    if (child.type !== 'call' && /^[A-Z]/.test(source.lastName(child))) source.b.implied(source.b.call(value), child.line);
+    if (child.type !== 'call' && /^[A-Z]/.test(source.lastName(child)))
+      source.b.implied(source.b.call(value), child.line);
   }
 }
 
