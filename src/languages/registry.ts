@@ -1,7 +1,8 @@
 import { posix } from 'node:path';
 import type { Language } from './language.ts';
+import { python } from './python/index.ts';
 
-export const languages: readonly Language[] = [];
+export const languages: readonly Language[] = [python];
 
 const byExtension = new Map(languages.flatMap((language) => language.extensions.map((each) => [each, language])));
 
