@@ -88,7 +88,7 @@ export function declareFields(source: Source, owner: DeclarationIndex, hasBases:
   for (const [name, { values, type }] of frame.fields) {
     if (frame.defined.has(name)) continue;
     const assigned = b.union(values);
-    const inferred = hasBases ? b.first(assigned, b.member(b.super(owner), name)) : assigned;
+    const inferred = hasBases ? b.first(assigned, b.member(b.super(owner), name), assigned) : assigned;
     const variable = frame.variables.get(name);
     if (variable === undefined) {
       b.addMember(owner, name, b.ref(b.declare({ kind: 'variable', name, type, inferred })));
