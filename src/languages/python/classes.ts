@@ -4,6 +4,7 @@ import type { SyntaxNode } from '../syntax/parser.ts';
 import { declareTypeParameters, isStandard, lowerType, typeVariablesIn } from './annotations.ts';
 import { pathOf } from './conditions.ts';
 import { applyDecorators, decoratorsOf } from './decorators.ts';
+import { positionKey } from './protocols.ts';
 import { holdsTests } from './pytest.ts';
 import type { Source } from './source.ts';
 import { declareFields } from './targets.ts';
@@ -41,10 +42,12 @@ export function lowerClass(source: Source, node: SyntaxNode, whole: SyntaxNode):
     source.inside('class', index, (frame) => {
       frame.typeVariables = typeVariables;
       frame.decorators = decorators;
+      frame.hasBases = declaration.bases?.length !== 0;
       frame.isEnum = baseNames.some((base) => /^(Int|Str)?(Enum|Flag)$/.test(base));
       frame.holdsTests = holdsTests(source.path, outer, name, baseNames);
       source.block(body);
-      declareFields(source, index, declaration.bases?.length !== 0);
+      declareFields(source);
+      if (baseNames.includes('NamedTuple')) numberFields(source);
       b.addScopeAsMembers();
     });
   });
@@ -56,6 +59,11 @@ export function lowerClass(source: Source, node: SyntaxNode, whole: SyntaxNode):
   }
   b.bind(name, b.ref(index));
   outer.defined.add(name);
+}
+
+function numberFields({ b, frame }: Source): void {
+  for (const [position, field] of [...frame.variables.values()].entries())
+    b.addMember(frame.declaration, positionKey(position), b.ref(field));
 }
 
 function headOf(base: SyntaxNode | undefined): SyntaxNode | undefined {

@@ -4,7 +4,14 @@ import type { Declaration, DeclarationIndex, Expr, SymbolInfo } from '../facts.t
 import type { SyntaxNode } from '../syntax/parser.ts';
 import { declareTypeParameters, lowerGuard, lowerType, typeVariablesIn } from './annotations.ts';
 import { applyDecorators, decoratorsOf, isAccessor } from './decorators.ts';
-import { bindParameter, lowerParameter, parametersOf, signatureOf, type WrittenParameter } from './parameters.ts';
+import {
+  bindParameter,
+  type LoweredParameter,
+  lowerParameter,
+  parametersOf,
+  signatureOf,
+  type WrittenParameter,
+} from './parameters.ts';
 import { abstractOf, asyncElementOf, elementOf } from './protocols.ts';
 import { isTest, offerFixture, requestFixtures } from './pytest.ts';
 import type { Decorator, Frame, FunctionSyntax, Source } from './source.ts';
@@ -70,6 +77,7 @@ function lowerSignatureAndBody(source: Source, syntax: FunctionSyntax, index: De
   const parameters = written.map((each) => lowerParameter(source, each));
   declaration.parameters = signatureOf(parameters);
   if (role) requestFixtures(source, syntax, parameters);
+  else if (receiver && outer.hasBases && !declaration.standalone) inheritTypes(source, name, parameters);
   const declared = returnsReceiver(source, receiver, result) ? b.self(outer.declaration) : lowerType(source, result);
   const guard = lowerGuard(source, result);
   if (guard !== undefined) declaration.guard = guard;
@@ -83,6 +91,13 @@ function lowerSignatureAndBody(source: Source, syntax: FunctionSyntax, index: De
       declaration.inferred = resultOfCall(source, syntax, frame, inferredResult(source, node, frame));
     else declaration.type = resultOfCall(source, syntax, frame, declared);
   });
+}
+
+/** An override without annotations takes what the method that it overrides declares. */
+function inheritTypes({ b, frame }: Source, name: string, parameters: readonly LoweredParameter[]): void {
+  const overridden = b.member(b.super(frame.declaration), name);
+  for (const [position, parameter] of parameters.entries())
+    if (!parameter.annotation && parameter.value === UNKNOWN) parameter.value = b.parameterOf(overridden, position);
 }
 
 /** `def copy(self: T) -> T` is the older spelling of `Self`. */

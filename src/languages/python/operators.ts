@@ -2,7 +2,7 @@
 import { OUTSIDE, UNKNOWN } from '../expressions.ts';
 import type { Expr } from '../facts.ts';
 import type { SyntaxNode } from '../syntax/parser.ts';
-import { invoke } from './protocols.ts';
+import { invoke, itemAt } from './protocols.ts';
 import type { Source } from './source.ts';
 
 const ARITHMETIC = new Map(
@@ -90,7 +90,5 @@ export function lowerSubscript(source: Source, node: SyntaxNode): Expr {
   const key = keys.length === 1 ? keys[0] : undefined;
   if (key?.type === 'slice') return object;
   const position = key?.type === 'integer' || key?.type === 'unary_operator' ? Number(key.text) : Number.NaN;
-  return Math.abs(position) < 100 && Number.isInteger(position) && object !== UNKNOWN
-    ? b.item(object, position, result)
-    : result;
+  return Math.abs(position) < 100 && Number.isInteger(position) ? itemAt(b, object, position, result) : result;
 }

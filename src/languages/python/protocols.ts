@@ -23,6 +23,15 @@ export function asyncElementOf(b: FactsBuilder, iterable: Expr, line?: number): 
   return awaited(b, invoke(b, invoke(b, iterable, '__aiter__', [], line), '__anext__', [], line));
 }
 
+/** The key under which a named tuple has the field at this position. */
+export const positionKey = (position: number): string => `position ${position}`;
+
+/** One position of a tuple, named or not, and `otherwise` for anything else. */
+export function itemAt(b: FactsBuilder, value: Expr, position: number, otherwise: Expr): Expr {
+  if (value === UNKNOWN || value === OUTSIDE) return value;
+  return b.item(value, position, b.first(b.member(value, positionKey(position)), otherwise));
+}
+
 /** A class of the `builtins` outline, whatever the file itself calls by that name. */
 function builtin(b: FactsBuilder, name: string): Expr {
   return b.member(b.module('builtins'), name);

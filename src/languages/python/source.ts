@@ -39,6 +39,7 @@ export class Frame {
   /** Of a class: the names of the older kind of type variable that it is generic in. */
   typeVariables: readonly string[] = [];
   decorators: readonly Decorator[] = [];
+  hasBases = false;
   isEnum = false;
   holdsTests = false;
 

@@ -1,8 +1,8 @@
 // The left side of an assignment, a loop or a `with`.
 import { CONSTANTS, UNKNOWN } from '../expressions.ts';
-import type { DeclarationIndex, Expr } from '../facts.ts';
+import type { Expr } from '../facts.ts';
 import type { SyntaxNode } from '../syntax/parser.ts';
-import { containerOf, elementOf, invoke } from './protocols.ts';
+import { containerOf, elementOf, invoke, itemAt } from './protocols.ts';
 import type { Source } from './source.ts';
 
 const SEQUENCES = new Set(['pattern_list', 'tuple_pattern', 'list_pattern', 'tuple', 'list', 'expression_list']);
@@ -27,7 +27,7 @@ export function unpack(
     for (const [index, part] of parts.entries()) {
       const position = star >= 0 && index > star ? index - parts.length : index;
       if (index === star) unpack(source, part.firstChild, containerOf(b, 'list', element), take);
-      else unpack(source, part, value === UNKNOWN ? UNKNOWN : b.item(value, position, element), take);
+      else unpack(source, part, itemAt(b, value, position, element), take);
     }
   } else {
     take(target, value);
@@ -83,8 +83,8 @@ function assignToAttribute(source: Source, target: SyntaxNode, value: Expr, type
 }
 
 /** Makes members of what the methods of the current class assigned. Call it at the end of the class. */
-export function declareFields(source: Source, owner: DeclarationIndex, hasBases: boolean): void {
-  const { b, frame } = source;
+export function declareFields({ b, frame }: Source): void {
+  const { declaration: owner, hasBases } = frame;
   for (const [name, { values, type }] of frame.fields) {
     if (frame.defined.has(name)) continue;
     const assigned = b.union(values);
