@@ -1,13 +1,13 @@
 import { EDGE_KINDS, type EdgeKind, type GraphEdge, type GraphNode, NODE_KINDS } from '../../graph/model.ts';
 import type { GraphChanges } from '../../graph/ports.ts';
 import type { TermDocument } from '../../graph/text/document.ts';
-import type { Connection, SqlValue } from '../database.ts';
+import type { Connection } from '../database.ts';
+import { Pending } from './pending.ts';
 import { kindList } from './reader.ts';
 import { CONFIDENCES } from './schema.ts';
 import { TextWriter } from './text-index.ts';
 
 const NUMBERS = '(SELECT value FROM json_each(?))';
-const ROWS_AT_ONCE = 1024;
 
 /** The SQLite binding would cut a text short at a NUL. */
 function storable(text: string): string {
@@ -17,30 +17,6 @@ function storable(text: string): string {
 /** Most qualified names are the end of the id, and are not stored again. */
 function isImplied({ id, path, qualname }: GraphNode): boolean {
   return path !== '' && id.length === path.length + 2 + qualname.length && id.endsWith(qualname);
-}
-
-/** Gathers one table's rows, to insert many at once. */
-class Pending {
-  values: SqlValue[] = [];
-  private readonly connection: Connection;
-  private readonly into: string;
-  private readonly width: number;
-
-  constructor(connection: Connection, table: string, width: number) {
-    this.connection = connection;
-    this.into = `INSERT OR REPLACE INTO ${table}`;
-    this.width = width;
-  }
-
-  flushIfFull(): void {
-    if (this.values.length >= ROWS_AT_ONCE * this.width) this.flush();
-  }
-
-  flush(): void {
-    if (this.values.length === 0) return;
-    this.connection.insert(this.into, this.width, this.values);
-    this.values = [];
-  }
 }
 
 /** The writes of one transaction. Call `flush` before reading the graph's tables through `connection`. */
@@ -56,7 +32,7 @@ export class SqliteChanges implements GraphChanges {
   constructor(connection: Connection) {
     this.connection = connection;
     this.lastNumber = connection.value<number>('SELECT max(n) FROM ids') ?? 0;
-    this.text = new TextWriter(connection.db);
+    this.text = new TextWriter(connection);
     this.wasEmpty = this.lastNumber === 0;
     this.pending = {
       ids: new Pending(connection, 'ids', 2),
@@ -165,13 +141,13 @@ export class SqliteChanges implements GraphChanges {
     this.connection.run('INSERT OR REPLACE INTO meta VALUES (?, ?)', key, value);
   }
 
-  /** The last step before the commit. */
+  flush(): void {
+    for (const pending of Object.values(this.pending)) pending.flush();
+  }
+
+  /** Must run before the transaction commits. Postings wait until now, so that each list is rewritten once. */
   finish(): void {
     this.flush();
     this.text.flush();
-  }
-
-  flush(): void {
-    for (const pending of Object.values(this.pending)) pending.flush();
   }
 }

@@ -86,7 +86,7 @@ export class SqliteReader implements GraphReader {
 
   constructor(connection: Connection) {
     this.connection = connection;
-    ({ postings: this.postings, termDocuments: this.termDocuments } = textReader(connection.db));
+    ({ postings: this.postings, termDocuments: this.termDocuments } = textReader(connection));
   }
 
   async nodes(ids: readonly string[]): Promise<GraphNode[]> {

@@ -1,11 +1,12 @@
 // An inverted index whose posting lists are cut into blocks of documents. A query reads a few rows for each term, and
 // an edit rewrites one row for each term whose count changed. Nothing is marked as deleted or merged later, so an
 // updated index holds the same counts as a fresh one.
-import type { DatabaseSyncInstance, StatementSyncInstance } from '@photostructure/sqlite';
 import type { GraphNode } from '../../graph/model.ts';
 import { proseTerms, TEXT_KINDS, type TermDocument, type TextKind, totalCounts } from '../../graph/text/document.ts';
 import type { PostingList, Postings, TextReader } from '../../graph/text/port.ts';
 import { RESERVED_TERM, type Term } from '../../graph/text/terms.ts';
+import type { Connection } from '../database.ts';
+import { Pending } from './pending.ts';
 
 export const TEXT_SCHEMA = `
 CREATE TABLE text_documents (number INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE);
@@ -37,28 +38,18 @@ function fromBytes(bytes: Uint8Array): Uint32Array {
   return new Uint32Array(aligned.buffer, aligned.byteOffset, aligned.byteLength / 4);
 }
 
-/** Prepares each statement when it is first used. */
-function statements(db: DatabaseSyncInstance): (sql: string) => StatementSyncInstance {
-  const prepared = new Map<string, StatementSyncInstance>();
-  return (sql) => {
-    if (!prepared.has(sql)) prepared.set(sql, db.prepare(sql));
-    return prepared.get(sql) as StatementSyncInstance;
-  };
-}
-
-export function textReader(db: DatabaseSyncInstance): TextReader {
-  const sql = statements(db);
-
+export function textReader(connection: Connection): TextReader {
   function list(kind: number, term: Term): PostingList {
     const first = postingKey(kind, term, 0);
-    const rows = sql('SELECT key, entries FROM text_postings WHERE key >= ? AND key < ?').all(first, first + BLOCKS);
-    const size = rows.reduce((sum, row) => sum + row.entries.byteLength / 4, 0);
+    const sql = 'SELECT key, entries FROM text_postings WHERE key >= ? AND key < ?';
+    const rows = connection.rows<[number, Uint8Array]>(sql, first, first + BLOCKS);
+    const size = rows.reduce((sum, [, bytes]) => sum + bytes.byteLength / 4, 0);
     const keys = new Uint32Array(size);
     const counts = new Uint32Array(size);
     let at = 0;
-    for (const row of rows) {
-      const base = (row.key - first) * SLOTS;
-      const entries = fromBytes(row.entries);
+    for (const [key, bytes] of rows) {
+      const base = (key - first) * SLOTS;
+      const entries = fromBytes(bytes);
       for (let index = 0; index < entries.length; index++, at++) {
         const entry = entries[index] as number;
         keys[at] = base + (entry & (SLOTS - 1));
@@ -84,16 +75,17 @@ export function textReader(db: DatabaseSyncInstance): TextReader {
         lengths,
         lists: keys.length ? terms.map((term) => list(kind, term)) : terms.map(() => ({ keys, counts })),
         idOf: (key) =>
-          sql('SELECT id FROM text_documents WHERE number = ?').get(kind * NUMBERS_PER_KIND + key)?.id ?? '',
+          connection.value<string>('SELECT id FROM text_documents WHERE number = ?', kind * NUMBERS_PER_KIND + key) ??
+          '',
       };
     },
 
     async termDocuments(paths) {
-      const select = sql('SELECT symbols, entries FROM text_documents JOIN text_sections USING (number) WHERE id = ?');
+      const sql = 'SELECT symbols, entries FROM text_documents JOIN text_sections USING (number) WHERE id = ?';
       const documents = new Map<string, TermDocument>();
       for (const path of paths) {
-        const row = select.get(path);
-        if (row) documents.set(path, { symbols: JSON.parse(row.symbols), entries: fromBytes(row.entries) });
+        const [row] = connection.rows<[string, Uint8Array]>(sql, path);
+        if (row) documents.set(path, { symbols: JSON.parse(row[0]), entries: fromBytes(row[1]) });
       }
       return documents;
     },
@@ -102,102 +94,129 @@ export function textReader(db: DatabaseSyncInstance): TextReader {
 
 /** The text index's part of one transaction. */
 export class TextWriter {
-  readonly #sql: (sql: string) => StatementSyncInstance;
-  readonly #nextNumbers = new Map<number, number>();
+  private readonly connection: Connection;
+  private readonly rows: Record<'documents' | 'sections' | 'postings', Pending>;
+  /** For each kind that was written to: whether it had no documents before, and the number for its next one. */
+  private readonly kinds = new Map<number, { wasEmpty: boolean; next: number }>();
+  /** The numbers given out in this transaction, whose rows may not be written yet. */
+  private readonly added = new Map<string, number>();
   /** By kind and block, then by term: postings in the order given. A count of zero removes one. */
-  readonly #pending = new Map<number, Map<Term, number[]>>();
-  /** Blocks with no rows yet, which need not be read before they are written. */
-  readonly #newBlocks = new Set<number>();
-  #pendingCount = 0;
+  private readonly changes = new Map<number, Map<Term, number[]>>();
+  /** Blocks that have no rows and have only been added to, so that there is nothing to merge. */
+  private readonly newBlocks = new Set<number>();
+  private changeCount = 0;
 
-  constructor(db: DatabaseSyncInstance) {
-    this.#sql = statements(db);
+  constructor(connection: Connection) {
+    this.connection = connection;
+    this.rows = {
+      documents: new Pending(connection, 'text_documents', 2),
+      sections: new Pending(connection, 'text_sections', 3),
+      postings: new Pending(connection, 'text_postings', 2),
+    };
   }
 
   putTerms(path: string, document: TermDocument): void {
-    this.#put('File', path, document);
+    this.put(TEXT_KINDS.indexOf('File'), path, document);
   }
 
-  /** Indexes those that are searched by their own text. */
+  /** Indexes those that are searched by their own text. A merge only repeats its pull request. */
   putNodes(nodes: readonly GraphNode[]): void {
     for (const node of nodes) {
-      const kind = node.kind as TextKind;
-      if (kind !== 'File' && TEXT_KINDS.includes(kind)) this.#put(kind, node.id, proseTerms(node));
+      const kind = TEXT_KINDS.indexOf(node.kind as TextKind);
+      if (kind >= 0 && node.kind !== 'File' && !node.props?.merge) this.put(kind, node.id, proseTerms(node));
     }
   }
 
   remove(ids: readonly string[]): void {
     for (const id of ids) {
-      const number = this.#numberOf(id);
+      const number = this.added.get(id) ?? this.storedNumber(id);
       if (number === undefined) continue;
-      this.#post(number, this.#storedCounts(number), new Map());
-      this.#sql('DELETE FROM text_documents WHERE number = ?').run(number);
-      this.#sql('DELETE FROM text_sections WHERE number = ?').run(number);
+      this.post(number, this.storedCounts(number), new Map());
+      this.added.delete(id);
+      this.connection.run('DELETE FROM text_documents WHERE number = ?', number);
+      this.connection.run('DELETE FROM text_sections WHERE number = ?', number);
     }
   }
 
-  /** Must run before the transaction commits. */
   flush(): void {
-    for (const [kindAndBlock, changes] of this.#pending) {
-      const isNew = this.#newBlocks.delete(kindAndBlock);
-      for (const term of Uint32Array.from(changes.keys()).sort()) {
+    for (const [kindAndBlock, byTerm] of this.changes) {
+      const isNew = this.newBlocks.delete(kindAndBlock);
+      for (const term of Uint32Array.from(byTerm.keys()).sort()) {
         const key = postingKey(Math.floor(kindAndBlock / BLOCKS), term, kindAndBlock % BLOCKS);
-        const postings = changes.get(term) as number[];
-        const entries = isNew ? postings : this.#merged(key, postings);
-        if (entries.length === 0) this.#sql('DELETE FROM text_postings WHERE key = ?').run(key);
-        else this.#sql('REPLACE INTO text_postings VALUES (?, ?)').run(key, toBytes(new Uint32Array(entries)));
+        const postings = byTerm.get(term) as number[];
+        const entries = isNew ? postings : this.merged(key, postings);
+        if (entries.length === 0) this.connection.run('DELETE FROM text_postings WHERE key = ?', key);
+        else this.rows.postings.values.push(key, toBytes(new Uint32Array(entries)));
+        this.rows.postings.flushIfFull();
       }
     }
-    this.#pending.clear();
-    this.#pendingCount = 0;
+    for (const rows of Object.values(this.rows)) rows.flush();
+    this.changes.clear();
+    this.changeCount = 0;
   }
 
-  #merged(key: number, postings: readonly number[]): number[] {
-    const row = this.#sql('SELECT entries FROM text_postings WHERE key = ?').get(key);
-    const bySlot = new Map<number, number>();
-    for (const entry of row ? [...fromBytes(row.entries), ...postings] : postings) bySlot.set(entry % SLOTS, entry);
-    return [...bySlot.values()].filter((entry) => entry >= SLOTS);
+  private merged(key: number, postings: readonly number[]): number[] {
+    const bySlot = new Map(postings.map((entry) => [entry % SLOTS, entry]));
+    const entries = [...bySlot.values()].filter((entry) => entry >= SLOTS);
+    const stored = this.connection.value<Uint8Array>('SELECT entries FROM text_postings WHERE key = ?', key);
+    for (const entry of stored ? fromBytes(stored) : []) if (!bySlot.has(entry % SLOTS)) entries.push(entry);
+    return entries;
   }
 
-  #put(kind: TextKind, id: string, { symbols, entries }: TermDocument): void {
-    const known = this.#numberOf(id);
-    const number = known ?? this.#add(TEXT_KINDS.indexOf(kind), id);
-    this.#post(number, known === undefined ? new Map() : this.#storedCounts(number), countsWithLength(entries));
-    this.#sql('REPLACE INTO text_sections VALUES (?, ?, ?)').run(number, JSON.stringify(symbols), toBytes(entries));
+  private put(kind: number, id: string, { symbols, entries }: TermDocument): void {
+    const state = this.stateOf(kind);
+    let number = this.added.get(id) ?? (state.wasEmpty ? undefined : this.storedNumber(id));
+    const before = number === undefined ? undefined : this.storedCounts(number);
+    if (number === undefined) {
+      number = state.next++;
+      this.added.set(id, number);
+      this.rows.documents.values.push(number, id);
+      if (number % SLOTS === 0 && !this.changes.has(number / SLOTS)) this.newBlocks.add(number / SLOTS);
+    }
+    this.rows.sections.values.push(number, JSON.stringify(symbols), toBytes(entries));
+    this.rows.documents.flushIfFull();
+    this.rows.sections.flushIfFull();
+    this.post(number, before, countsWithLength(entries));
   }
 
-  #numberOf(id: string): number | undefined {
-    return this.#sql('SELECT number FROM text_documents WHERE id = ?').get(id)?.number;
+  private stateOf(kind: number): { wasEmpty: boolean; next: number } {
+    let state = this.kinds.get(kind);
+    if (!state) {
+      const first = kind * NUMBERS_PER_KIND;
+      const sql = 'SELECT max(number) FROM text_documents WHERE number >= ? AND number < ?';
+      const last = this.connection.value<number>(sql, first, first + NUMBERS_PER_KIND);
+      state = { wasEmpty: last === undefined, next: last === undefined ? first : last + 1 };
+      this.kinds.set(kind, state);
+    }
+    return state;
   }
 
-  #add(kind: number, id: string): number {
-    const first = kind * NUMBERS_PER_KIND;
-    const select = this.#sql('SELECT max(number) + 1 AS next FROM text_documents WHERE number >= ? AND number < ?');
-    const number: number = this.#nextNumbers.get(kind) ?? select.get(first, first + NUMBERS_PER_KIND).next ?? first;
-    this.#nextNumbers.set(kind, number + 1);
-    if (number % SLOTS === 0 && !this.#pending.has(number / SLOTS)) this.#newBlocks.add(number / SLOTS);
-    this.#sql('INSERT INTO text_documents VALUES (?, ?)').run(number, id);
-    return number;
+  private storedNumber(id: string): number | undefined {
+    return this.connection.value<number>('SELECT number FROM text_documents WHERE id = ?', id);
   }
 
-  #storedCounts(number: number): Map<Term, number> {
-    const { entries } = this.#sql('SELECT entries FROM text_sections WHERE number = ?').get(number);
-    return countsWithLength(fromBytes(entries));
+  private storedCounts(number: number): Map<Term, number> {
+    this.rows.documents.flush();
+    this.rows.sections.flush();
+    const bytes = this.connection.value<Uint8Array>('SELECT entries FROM text_sections WHERE number = ?', number);
+    return countsWithLength(fromBytes(bytes as Uint8Array));
   }
 
-  #post(number: number, before: Map<Term, number>, after: Map<Term, number>): void {
+  private post(number: number, before: Map<Term, number> | undefined, after: Map<Term, number>): void {
     const block = Math.floor(number / SLOTS);
-    const changes = this.#pending.get(block) ?? new Map<Term, number[]>();
-    this.#pending.set(block, changes);
-    if (before.size > 0) this.#newBlocks.delete(block);
-    for (const term of before.keys()) if (!after.has(term)) after.set(term, 0);
+    const byTerm = this.changes.get(block) ?? new Map<Term, number[]>();
+    this.changes.set(block, byTerm);
+    if (before) this.newBlocks.delete(block);
+    for (const term of before?.keys() ?? []) if (!after.has(term)) after.set(term, 0);
     after.forEach((count, term) => {
-      if (before.get(term) === count) return;
+      if (before?.get(term) === count) return;
       const posting = (Math.min(count, LARGEST_COUNT) << SLOT_BITS) | (number % SLOTS);
-      if (!changes.get(term)?.push(posting)) changes.set(term, [posting]);
-      this.#pendingCount++;
+      const postings = byTerm.get(term);
+      if (postings) postings.push(posting);
+      else byTerm.set(term, [posting]);
+      this.changeCount++;
     });
-    if (this.#pendingCount > MOST_PENDING) this.flush();
+    if (this.changeCount > MOST_PENDING) this.flush();
   }
 }
 
