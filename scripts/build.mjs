@@ -1,38 +1,78 @@
-// Bundles the program into dist/. Each command's code is a chunk of its own, loaded on demand.
+// Bundles the program into dist/: `cli.js` starts `bundle.js`, in which each module runs when it is first imported.
 import { createHash } from 'node:crypto';
-import { chmodSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { chmodSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { build } from 'esbuild';
 import { copyGrammars } from './grammars.mjs';
+import { writeLicences } from './licences.mjs';
 
 process.chdir(`${import.meta.dirname}/..`);
 const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
 
-/** A hash of all the code that decides what an index holds. */
-function indexBuild() {
-  const hash = createHash('sha1').update(readFileSync('package.json'));
-  for (const folder of ['src/graph', 'src/ingest', 'src/languages', 'src/resolve', 'src/store']) {
-    const files = readdirSync(folder, { recursive: true }).filter((name) => name.endsWith('.ts'));
-    for (const name of files.sort()) hash.update(readFileSync(`${folder}/${name}`));
-  }
-  return hash.digest('hex').slice(0, 12);
+function hashOf(files) {
+  const hash = createHash('sha1');
+  for (const file of files) hash.update(readFileSync(file));
+  return JSON.stringify(hash.digest('hex').slice(0, 12));
 }
 
-rmSync('dist', { recursive: true, force: true });
-await build({
-  entryPoints: { worker: 'src/ingest/code/worker.ts', cli: 'src/cli/main.ts' },
-  outdir: 'dist',
+/** All the code that decides what an index holds. */
+const indexSources = ['graph', 'ingest', 'languages', 'resolve', 'store'].flatMap((layer) =>
+  readdirSync(`src/${layer}`, { recursive: true })
+    .filter((name) => name.endsWith('.ts'))
+    .map((name) => `src/${layer}/${name}`)
+    .sort(),
+);
+
+// CommonJS, because Node starts it sooner than a module, and can keep its compiled code.
+const common = {
   bundle: true,
-  splitting: true,
-  format: 'esm',
+  format: 'cjs',
   platform: 'node',
   target: 'node20',
   mainFields: ['module', 'main'],
-  define: { CODELORE_INDEX_BUILD: JSON.stringify(indexBuild()) },
   // Only packages with native code are installed beside the bundle.
   external: Object.keys(dependencies),
-  banner: {
-    js: "import { createRequire as bundleRequire } from 'node:module'; const require = bundleRequire(import.meta.url);",
+  // Its module form declares a `require` of its own, which would hide Node's.
+  alias: { 'web-tree-sitter': createRequire(import.meta.url).resolve('web-tree-sitter') },
+  supported: { 'dynamic-import': false },
+  // Names stay, so that a stack trace can be read.
+  minifyWhitespace: true,
+  minifySyntax: true,
+  lineLimit: 160,
+  legalComments: 'none',
+  metafile: true,
+  define: {
+    'import.meta.url': 'bundleUrl',
+    CODELORE_INDEX_BUILD: hashOf(['package.json', ...indexSources]),
   },
+};
+const prelude = `'use strict'; const bundleUrl = require('node:url').pathToFileURL(__filename).href;`;
+
+rmSync('dist', { recursive: true, force: true });
+mkdirSync('dist');
+writeFileSync('dist/package.json', '{ "type": "commonjs" }\n');
+const bundles = await Promise.all([
+  build({
+    ...common,
+    entryPoints: ['src/cli/main.ts'],
+    outfile: 'dist/bundle.js',
+    banner: { js: `(function (require, __filename, __dirname) { ${prelude}` },
+    footer: { js: '})' },
+  }),
+  build({ ...common, entryPoints: ['src/ingest/code/worker.ts'], outfile: 'dist/worker.js', banner: { js: prelude } }),
+]);
+await build({
+  ...common,
+  entryPoints: ['src/cli/start.ts'],
+  outfile: 'dist/cli.js',
+  banner: { js: '#!/usr/bin/env node' },
+  define: { CODELORE_BUNDLE_HASH: hashOf(['dist/bundle.js']) },
 });
-copyGrammars('dist');
 chmodSync('dist/cli.js', 0o755);
+
+const inputs = [...new Set(bundles.flatMap(({ metafile }) => Object.keys(metafile.inputs)))];
+const grammars = copyGrammars(
+  'dist',
+  inputs.filter((file) => file.startsWith('src/')),
+);
+writeLicences('dist/LICENSES.txt', [...inputs, ...grammars]);

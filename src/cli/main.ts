@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 // Hooks and daemon-served questions are timed as whole processes, so everything past this file is loaded on demand.
 import { messageOf, UsageError, UserError } from '../platform/errors.ts';
 import { registeredName } from '../questions/registry.ts';

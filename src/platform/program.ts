@@ -9,7 +9,7 @@ export function programFile(): string {
   return program;
 }
 
-/** The entry script names its chunks by their content, so its own text differs between any two builds. */
+/** The entry script holds a hash of the bundle, so its own text differs between any two builds. */
 export function buildOnDisk(): string {
   let hash = 0x811c9dc5;
   for (const byte of readFileSync(programFile())) hash = Math.imul(hash ^ byte, 0x01000193);

@@ -1,0 +1,36 @@
+// Makes a fresh clone ready to run: installs the dependencies if they are missing or behind, then builds.
+import { spawnSync } from 'node:child_process';
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+
+const root = join(import.meta.dirname, '..');
+const readJson = (path) => JSON.parse(readFileSync(join(root, path), 'utf8'));
+
+function isInstalled() {
+  const { packages } = readJson('package-lock.json');
+  return Object.keys({ ...packages[''].dependencies, ...packages[''].devDependencies }).every((name) => {
+    const folder = `node_modules/${name}`;
+    return existsSync(join(root, folder)) && readJson(`${folder}/package.json`).version === packages[folder].version;
+  });
+}
+
+function install() {
+  // During `npm install --global` from git, npm runs this with its own settings in the environment.
+  const flags = [
+    '--include=dev',
+    '--ignore-scripts',
+    '--global=false',
+    '--location=project',
+    '--no-audit',
+    '--no-fund',
+  ];
+  const { status } = spawnSync('npm', ['ci', ...flags, '--dry-run=false', '--prefix', '.'], {
+    cwd: root,
+    stdio: ['ignore', process.stderr, 'inherit'],
+    shell: process.platform === 'win32',
+  });
+  if (status !== 0) process.exit(status ?? 1);
+}
+
+if (!isInstalled()) install();
+await import('./build.mjs');
