@@ -160,6 +160,11 @@ export class FactsBuilder extends ExpressionBuilder {
     return findVariable(this.scope, name) !== undefined;
   }
 
+  /** What the nearest variable of this name was last given, so far. */
+  boundTo(name: string): Expr | undefined {
+    return findVariable(this.scope, name)?.assignments.at(-1)?.value;
+  }
+
   /** What a name means here: a local, a member of an implicit receiver, or else `global(name)`. */
   name(name: string): Expr {
     const narrowed = this.narrowings.isEmpty ? undefined : this.narrowings.get(name);

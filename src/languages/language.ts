@@ -29,6 +29,8 @@ export interface Semantics {
   passesWildcard?(key: string): boolean;
   /** The member that runs when an instance or a module is called. */
   callKey: string;
+  /** The member that stands for any name that a class does not declare, as an index signature does. */
+  fallbackKey?: string;
   /** The member that takes a constructor call's arguments. */
   constructorKey: string;
   /** `linear` puts a class before all of its own bases, and `nearest` goes by depth. Otherwise bases go in turn. */

@@ -1,8 +1,9 @@
 import { posix } from 'node:path';
 import type { Language } from './language.ts';
 import { python } from './python/index.ts';
+import { typescript } from './typescript/language.ts';
 
-export const languages: readonly Language[] = [python];
+export const languages: readonly Language[] = [python, typescript];
 
 const byExtension = new Map(languages.flatMap((language) => language.extensions.map((each) => [each, language])));
 

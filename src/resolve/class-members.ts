@@ -20,12 +20,16 @@ import {
 } from './values.ts';
 
 const NOT_FOUND: FoundMember[] = [];
+/** Keys that a language reserves for its protocols are not names. */
+const IS_NAME = /^[\p{L}_$]/u;
 
 /** `self` is what the receiver's type means in the member's own types, and is the receiver unless given. */
 export function instanceMember(engine: Engine, receiver: Instance, key: string, self?: Thing): Value {
-  const found = receiver.isSuper
+  const { fallbackKey } = receiver.entity.file.semantics;
+  let found = receiver.isSuper
     ? searchAncestors(engine, receiver.entity, key, true)
     : find(engine, receiver.entity, key);
+  if (found.length === 0 && fallbackKey && IS_NAME.test(key)) found = find(engine, receiver.entity, fallbackKey);
   if (found.length === 0) return missing(engine, receiver.entity, key);
   const bound = self ?? (receiver.isSuper ? { ...receiver, isSuper: false } : receiver);
   return found.flatMap(({ holder, value }) => {

@@ -1,0 +1,55 @@
+import type { Program } from 'oxc-parser';
+import { FactsBuilder, FILE } from '../../builder.ts';
+import type { Expr, Extraction } from '../../facts.ts';
+import { BUILT_INS, GLOBALS } from '../keys.ts';
+import { typescript } from '../language.ts';
+import { tooDeep } from '../nesting.ts';
+import type { Parsed } from '../parse.ts';
+import { finishCommonJs } from './assignments.ts';
+import { lowerDefinition, lowerExpression } from './expressions.ts';
+import { bindDocImports } from './jsdoc.ts';
+import { type FileInfo, type Grammar, Lowering } from './lowering.ts';
+import { lowerModule } from './modules.ts';
+import { findConstructors } from './prototypes.ts';
+import { Source } from './source.ts';
+import { lowerStatement } from './statements.ts';
+import { lowerType } from './types.ts';
+
+const grammar: Grammar = {
+  expression: lowerExpression,
+  definition: lowerDefinition,
+  statement: lowerStatement,
+  type: lowerType,
+};
+
+/** `lowerBody` is for files in which the script is only a part, such as components. */
+export function lowerFile(file: FileInfo, { text, program, comments }: Parsed, lowerBody = lowerProgram): Extraction {
+  const b = new FactsBuilder(file.path, file.language);
+  const cx = new Lowering(file, b, new Source(text, comments), grammar);
+  b.opens.push(b.module(BUILT_INS), b.namespace(GLOBALS));
+  try {
+    if (cx.isJavaScript) bindDocImports(cx);
+    findConstructors(cx);
+    lowerBody(cx, program);
+    return b.finish();
+  } catch (error) {
+    throw error instanceof RangeError ? tooDeep() : error;
+  }
+}
+
+function lowerProgram(cx: Lowering, program: Program): void {
+  const { b, file } = cx;
+  const unexported: [string, Expr][] = [];
+  lowerModule(cx, program.body, FILE, (name, value) => unexported.push([name, value]));
+  finishCommonJs(cx);
+
+  const isModule =
+    cx.commonJs.isUsed ||
+    /\.[cm][jt]s$/.test(file.path) ||
+    program.body.some(({ type }) => /^(?:Import|Export)/.test(type));
+  for (const [name, value] of unexported) {
+    // A script's declarations are globals, and a declaration file exports even those that it does not mark.
+    if (!isModule && !typescript.isTestFile(file.path)) b.publish(GLOBALS, name, value);
+    else if (file.dialect === 'dts') b.addMember(FILE, name, value);
+  }
+}
