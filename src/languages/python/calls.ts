@@ -61,7 +61,10 @@ function lowerCallee(source: Source, node: SyntaxNode): Expr {
   const { b } = source;
   if (node.type === 'identifier') return b.name(node.text);
   if (node.type === 'attribute') return lowerAttribute(source, node);
-  if (node.type !== 'subscript' || !/^_?[A-Z].*[a-z]/.test(source.lastName(node))) return source.value(node);
+  // The grammar reads `[*f()]` as a call of `*f`.
+  if (node.type === 'list_splat' && node.firstChild) return lowerCallee(source, node.firstChild);
+  if (node.type !== 'subscript' || !/^_?[A-Z].*[a-z]/.test(source.lastName(node)) || node.child('string'))
+    return source.value(node);
   // By its name this is a generic class, as in `Stack[Item]()`, and not a table of functions.
   const typeArguments = typeArgumentsOf(node).map((argument) => lowerType(source, argument));
   return b.apply(lowerCallee(source, node.firstChild as SyntaxNode), typeArguments);
@@ -69,7 +72,8 @@ function lowerCallee(source: Source, node: SyntaxNode): Expr {
 
 /** Records no use of the attribute itself. */
 export function lowerAttribute(source: Source, node: SyntaxNode): Expr {
-  const object = source.value(node.firstChild);
+  const written = node.firstChild;
+  const object = written?.type === 'subscript' ? lowerCallee(source, written) : source.value(written);
   const name = source.lastName(node);
   return name === '__class__' ? source.b.classOf(object) : source.b.member(object, name);
 }

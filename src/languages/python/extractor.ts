@@ -2,6 +2,7 @@ import type { Extraction } from '../facts.ts';
 import type { Extractor } from '../language.ts';
 import { loadParser, type Parse } from '../syntax/parser.ts';
 import { library } from './library.ts';
+import { repair } from './repair.ts';
 import { type Lowering, Source } from './source.ts';
 import { lowerBlock } from './statements.ts';
 import { lowerValue } from './values.ts';
@@ -14,9 +15,11 @@ export async function loadExtractor(): Promise<Extractor> {
 }
 
 function extract(path: string, text: string, parse: Parse): Extraction {
-  const source = new Source(path, text, parse, LOWERING);
+  const root = parse(text);
+  const mended = root.hasError ? repair(text) : text;
+  const source = new Source(path, mended, parse, LOWERING);
   const { b } = source;
-  source.block(parse(text));
+  source.block(mended === text ? root : parse(mended));
   b.addScopeAsMembers();
   b.opens.push(b.module('builtins'));
   return b.finish();

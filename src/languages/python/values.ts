@@ -76,6 +76,8 @@ export function lowerValue(source: Source, node: SyntaxNode | undefined, expecte
       assignTo(source, node.firstChild, value);
       return value;
     }
+    case 'list_splat':
+      return lowerValue(source, node.firstChild);
     case 'keyword_argument':
       return lowerValue(source, node.field('value'));
     default:
