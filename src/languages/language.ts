@@ -41,6 +41,8 @@ export interface Semantics {
   implicitInterfaces?: boolean;
   /** Whether outside code can hand back one of the project's types only if it was given one. */
   staticallyTyped?: boolean;
+  /** Whether a call takes the first overload that fits, and not the best. */
+  firstOverloadWins?: boolean;
   /** Whether a class's overloads add to those of its bases, and so differ from them by their parameter types. */
   inheritsOverloads?: boolean;
 }

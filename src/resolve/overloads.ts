@@ -40,6 +40,11 @@ function haveSameReceiver({ receiver: ours }: Declared, { receiver: theirs }: De
 }
 
 function bestFits(engine: Engine, overloads: Declared[], args: readonly Argument[]): Declared[] {
+  if (overloads.length > 1 && overloads[0]?.entity.file.semantics.firstOverloadWins) {
+    const fits = (each: Declared): boolean => takesCount(each, args) && callCost(engine, each, args) < COST.mismatch;
+    const first = overloads.find(fits);
+    if (first) return [first];
+  }
   const fitting = overloads.filter((overload) => takesCount(overload, args));
   if (overloads.length === 1 || fitting.length === 1) return fitting.length === 1 ? fitting : overloads;
   const costs = overloads.map((overload) =>
@@ -52,6 +57,7 @@ function bestFits(engine: Engine, overloads: Declared[], args: readonly Argument
 function takesCount({ entity }: Declared, args: readonly Argument[]): boolean {
   const { parameters = [] } = entity.declaration;
   if (args.some((arg) => arg.isSpread)) return true;
+  if (args.length > parameters.length && !parameters.some(({ rest }) => rest)) return false;
   const taken = args.map((arg, position) => parameterFor(entity, arg, position));
   return !taken.includes(undefined) && parameters.every((each) => each.optional || each.rest || taken.includes(each));
 }
@@ -72,7 +78,13 @@ function valueCost(engine: Engine, actual: Value, wanted: Value): number {
   if (wanted.length === 0) return actual.length === 0 ? 0 : COST.mismatch;
   if (actual.length === 0) return Math.min(...wanted.map(costOfNothing));
   const given = actual.flatMap((thing) => (thing.kind === 'generic' ? boundOrItself(engine, thing) : thing));
-  return Math.min(...given.flatMap((thing) => wanted.map((option) => thingCost(engine, thing, option))));
+  let lowest = Infinity;
+  for (const thing of given)
+    for (const option of wanted) {
+      lowest = Math.min(lowest, thingCost(engine, thing, option));
+      if (lowest === 0) return 0;
+    }
+  return lowest;
 }
 
 function boundOrItself(engine: Engine, thing: Thing & { kind: 'generic' }): Value {

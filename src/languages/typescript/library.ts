@@ -51,6 +51,10 @@ export class Map<K, V> implements Iterable<[K, V]> {
   forEach(visit: (value: V, key: K) => void): void;
 }
 
+// A project adds its own globals to these types.
+export const window: Window;
+export const navigator: Navigator;
+
 export class WeakRef<T> { constructor(target: T); deref(): T }
 
 export class Promise<T> {

@@ -16,4 +16,5 @@ export const semantics: Semantics = {
   fallbackKey: ANY_NAME,
   constructorKey: CONSTRUCTOR,
   staticallyTyped: true,
+  firstOverloadWins: true,
 };

@@ -9,7 +9,7 @@ import { finishCommonJs } from './assignments.ts';
 import { lowerDefinition, lowerExpression } from './expressions.ts';
 import { bindDocImports } from './jsdoc.ts';
 import { type FileInfo, type Grammar, Lowering } from './lowering.ts';
-import { lowerModule } from './modules.ts';
+import { lowerModule, publishGlobal } from './modules.ts';
 import { findConstructors } from './prototypes.ts';
 import { Source } from './source.ts';
 import { lowerStatement } from './statements.ts';
@@ -49,7 +49,7 @@ function lowerProgram(cx: Lowering, program: Program): void {
     program.body.some(({ type }) => /^(?:Import|Export)/.test(type));
   for (const [name, value] of unexported) {
     // A script's declarations are globals, and a declaration file exports even those that it does not mark.
-    if (!isModule && !typescript.isTestFile(file.path)) b.publish(GLOBALS, name, value);
+    if (!isModule && !typescript.isTestFile(file.path)) publishGlobal(cx, name, value);
     else if (file.dialect === 'dts') b.addMember(FILE, name, value);
   }
 }

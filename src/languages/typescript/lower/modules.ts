@@ -12,12 +12,14 @@ import type {
   TSModuleDeclaration,
 } from 'oxc-parser';
 import { FILE } from '../../builder.ts';
+import { OUTSIDE } from '../../expressions.ts';
 import type { DeclarationIndex, Expr } from '../../facts.ts';
 import { GLOBALS } from '../keys.ts';
 import { exportWhole } from './assignments.ts';
 import { lowerRequire } from './calls.ts';
 import { lowerDeclaration } from './declarations.ts';
 import type { Lowering } from './lowering.ts';
+import { declarationOf } from './prototypes.ts';
 import { entityName } from './types.ts';
 import { type Announce, declareVariable } from './variables.ts';
 import { definesFunction } from './wrappers.ts';
@@ -60,6 +62,14 @@ export function lowerModule(
     }
   }
   for (const [name, local] of forwarded) exported(name, b.name(local));
+}
+
+/** A global interface mostly adds to one of the platform's, whose other members are outside the project. */
+export function publishGlobal(cx: Lowering, name: string, value: Expr): void {
+  const index = declarationOf(cx, value);
+  const declaration = index === undefined ? undefined : cx.b.declaration(index);
+  if (declaration?.typeOnly) declaration.bases = [...(declaration.bases ?? []), OUTSIDE];
+  cx.b.publish(GLOBALS, name, value);
 }
 
 function lowerMember(cx: Lowering, node: Statement, whole: Statement, announce: Announce): void {
@@ -119,7 +129,7 @@ function lowerNamespace(cx: Lowering, node: TSModuleDeclaration | TSGlobalDeclar
   const namespace = b.declare({ kind: 'class', name: '' });
   const isAmbient = node.declare || cx.file.dialect === 'dts';
   const unexported: Announce = (name, value) => {
-    if (node.global) b.publish(GLOBALS, name, value);
+    if (node.global) publishGlobal(cx, name, value);
     else if (isAmbient) b.addMember(namespace, name, value);
   };
   b.block(() => lowerModule(cx, node.body?.body ?? [], namespace, unexported));

@@ -49,7 +49,7 @@ export function inherit(cx: Lowering, callee: string, [child]: readonly Argument
   else if (/\binherits$/.test(callee) && child?.type === 'Identifier') addBase(cx, child.name, cx.b.type(parent));
 }
 
-function declarationOf({ b: { code } }: Lowering, value: Expr): DeclarationIndex | undefined {
+export function declarationOf({ b: { code } }: Lowering, value: Expr): DeclarationIndex | undefined {
   const named = opOf(code, value) === Op.Type ? operand(code, value, 0) : value;
   return opOf(code, named) === Op.Declaration ? operand(code, named, 0) : undefined;
 }

@@ -37,13 +37,12 @@ function mappedTargets({ manifest }: Package, subpath: string): string[] {
 }
 
 /** Prefers the source of a built file even when that is committed too. */
-function sourceOfTarget(folder: string, target: string, files: FileView): string | undefined {
+export function sourceOfTarget(folder: string, target: string, files: FileView): string | undefined {
   const path = join(folder, target);
   const find = (candidate: string): string | undefined => sourceFile(candidate, files) ?? indexFile(candidate, files);
-  const sources = [...configuredSources(folder, path, files), ...usualSources(folder, target)];
-  const isSource = (file: string | undefined): boolean => file !== undefined && !/^(?:dist|build)\//.test(target);
   const asNamed = find(path);
-  if (isSource(asNamed)) return asNamed;
+  if (asNamed !== undefined && !/^(?:dist|build)\//.test(target)) return asNamed;
+  const sources = [...configuredSources(folder, path, files), ...usualSources(folder, target)];
   return firstOf(sources, (source) => find(source.replace(OUTPUT_EXTENSION, ''))) ?? asNamed;
 }
 

@@ -1,7 +1,7 @@
 import { isBuiltin } from 'node:module';
 import type { FileView, ModuleTarget } from '../../language.ts';
-import { packageEntry } from './entries.ts';
-import { firstOf, indexFile, join, sourceFile } from './files.ts';
+import { packageEntry, sourceOfTarget } from './entries.ts';
+import { firstOf, folderOf, indexFile, join, sourceFile } from './files.ts';
 import { aliasedPaths, configsFor } from './tsconfig.ts';
 import { nearestPackage, ownPackage, packageAt, splitSpecifier } from './workspaces.ts';
 
@@ -26,7 +26,13 @@ function locateRelative(specifier: string, fromFolder: string, files: FileView):
   const path = join(fromFolder, specifier);
   if (path.startsWith('..') || path.includes('node_modules/')) return 'outside';
   const namesFolder = /(?:^|\/)\.{0,2}$/.test(specifier);
-  return targetOf(namesFolder ? folderEntry(path, files) : moduleAt(path, files));
+  return targetOf((namesFolder ? folderEntry(path, files) : moduleAt(path, files)) ?? sourceOfBuilt(path, files));
+}
+
+/** Tests often import what the build will write. */
+function sourceOfBuilt(path: string, files: FileView): string | undefined {
+  const owner = nearestPackage(folderOf(path), files);
+  return owner && sourceOfTarget(owner.folder, join(path.slice(owner.folder.length)), files);
 }
 
 function locateNamed(specifier: string, fromFolder: string, files: FileView): ModuleTarget {
