@@ -6,7 +6,7 @@ import { findRoot, isTooWide } from '../platform/paths.ts';
 import type { OnProgress } from '../platform/progress.ts';
 import { type Answer, answer, type Prepared } from '../questions/answer.ts';
 import type { Need } from '../questions/question.ts';
-import { explained, failedAs } from '../store/database.ts';
+import { explained, failedAs, GarbledError } from '../store/database.ts';
 import { LEDGER_TABLES, Ledger } from '../store/sqlite/ledger.ts';
 import type { SqliteReader } from '../store/sqlite/reader.ts';
 import { SqliteStore } from '../store/sqlite/store.ts';
@@ -123,11 +123,12 @@ export class Project {
   }
 
   private async ensureBuilt(index: OpenIndex): Promise<void> {
-    if (!index.store.isLaidOut() || !(await index.store.meta('generation'))) await this.refreshIn(index);
+    if (!index.store.isLaidOut() || !(await index.store.meta('revision'))) await this.refreshIn(index);
   }
 
   private async connect(): Promise<OpenIndex> {
     const { file, stamp } = await findPlace(this.root);
+    if (!statOf(file)) (await import('./sibling.ts')).seedFromSibling(this.root, { file, stamp });
     const onWait = (): void => this.report('Waiting for another Codelore process to finish its update');
     const store = new SqliteStore(file, { stamp, moreTables: LEDGER_TABLES, onWait });
     this.seenGeneration = undefined;
@@ -173,8 +174,8 @@ export class Project {
     // Another call or process has already replaced the file.
     if (index !== this.index || statOf(index.file)?.ino !== index.inode) return true;
     // The failure may be another store's, or damage that SQLite does not notice as it reads.
-    if (error instanceof UserError || failedAs('busy', error) || failedAs('full', error) || index.store.isSound())
-      return false;
+    if (error instanceof UserError || failedAs('busy', error) || failedAs('full', error)) return false;
+    if (!(error instanceof GarbledError) && index.store.isSound()) return false;
     this.close();
     removeIndex(index.file);
     process.stderr.write(

@@ -41,8 +41,8 @@ export function encodeFacts({ code, references, ...rest }: FileFacts): Uint8Arra
 
 export function decodeFacts(stored: Uint8Array): FileFacts {
   const bytes = Buffer.from(stored.buffer, stored.byteOffset, stored.length);
-  const code = new Int32Array(bytes.readUInt32LE(0));
-  const references = new Int32Array(bytes.readUInt32LE(4));
+  const numbers = (at: number): Int32Array => new Int32Array(Math.min(bytes.readUInt32LE(at), bytes.length));
+  const [code, references] = [numbers(0), numbers(4)];
   const end = readNumbers(references, stored, readNumbers(code, stored, HEADER_BYTES));
   const facts: FileFacts = JSON.parse(bytes.toString('utf8', end));
   // The tables are keyed by the user's names, such as `constructor`.

@@ -37,7 +37,7 @@ export class Indexer {
       return await this.store.write(async (changes) => {
         const ledger = new Ledger(changes.connection);
         const revision = ledger.meta('revision');
-        if (revision !== this.cache.revision) this.cache.clear();
+        if (!revision || revision !== this.cache.revision) this.cache.clear();
         // Another process may have done some or all of the work meanwhile.
         const { survey } = first && first.revision === revision ? first : await this.survey(ledger, paths);
         return isQuiet(survey) ? NOTHING : this.apply(survey, changes, ledger, onProgress);

@@ -2,6 +2,7 @@ import type { FileFacts } from '../../languages/facts.ts';
 import type { Semantics } from '../../languages/language.ts';
 import { languages } from '../../languages/registry.ts';
 import type { Workspace } from '../../resolve/workspace.ts';
+import { GarbledError } from '../../store/database.ts';
 import type { Ledger } from '../../store/sqlite/ledger.ts';
 import type { FactsCache } from './facts-cache.ts';
 import { decodeFacts } from './facts-codec.ts';
@@ -17,7 +18,12 @@ function remembering<Value>(compute: (key: string) => Value): (key: string) => V
 export function loadFacts(path: string, ledger: Ledger, cache: FactsCache): FileFacts | undefined {
   const cached = cache.get(path);
   const bytes = cached ? undefined : ledger.facts(path);
-  return bytes ? cache.put(decodeFacts(bytes), bytes.length) : cached;
+  if (!bytes) return cached;
+  try {
+    return cache.put(decodeFacts(bytes), bytes.length);
+  } catch (cause) {
+    throw new GarbledError(`the stored facts of ${path} cannot be read`, { cause });
+  }
 }
 
 /** The repository as the ledger has it, which must not change while this is in use. */

@@ -93,6 +93,11 @@ export class Ledger {
     this.sql.run('DELETE FROM watched');
   }
 
+  /** Makes the next update list every file, and compare it by its content. */
+  distrustStamps(): void {
+    this.sql.exec(`UPDATE files SET stamp = 0; DELETE FROM watched; DELETE FROM meta WHERE key = 'revision'`);
+  }
+
   /** Whether this source file or manifest is indexed. */
   has(path: string): boolean {
     const sql = `SELECT 1 FROM files WHERE path = ?1 AND language IS NOT NULL UNION ALL SELECT 1 FROM manifests WHERE path = ?1`;
