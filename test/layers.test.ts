@@ -27,7 +27,7 @@ const UNKNOWN_TO = {
 
 const src = join(import.meta.dirname, '../src');
 
-/** `running` leaves out the imports of types alone. */
+/** `running` has those that run as the file loads: not types, nor what is loaded on demand. */
 function importsOf(file) {
   const text = readFileSync(join(src, file), 'utf8');
   const { staticImports, staticExports, dynamicImports } = parseSync(file, text).module;
@@ -42,7 +42,7 @@ function importsOf(file) {
   const lazy = dynamicImports.map(({ moduleRequest: { start, end } }) => target(text.slice(start + 1, end - 1)));
   return {
     all: [...statics.map(([request]) => target(request.value)), ...lazy],
-    running: [...statics.filter(([, isType]) => !isType).map(([request]) => target(request.value)), ...lazy],
+    running: statics.filter(([, isType]) => !isType).map(([request]) => target(request.value)),
   };
 }
 

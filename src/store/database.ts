@@ -134,6 +134,14 @@ export class Connection {
   }
 
   close(): void {
-    if (this.db.isOpen) this.db.close();
+    if (!this.db.isOpen) return;
+    try {
+      // The binding lets go of the file only once its statements are collected, so the log is folded in here.
+      if (this.value('SELECT total_changes()')) this.exec('PRAGMA busy_timeout = 0; PRAGMA wal_checkpoint(TRUNCATE)');
+    } catch {
+      // What stays in the log is as safe there.
+    }
+    this.statements.clear();
+    this.db.close();
   }
 }

@@ -13,7 +13,7 @@ test("runs nothing that a repository's config names", async () => {
   project.commit('first');
   const hooks = mkdtempSync(join(tmpdir(), 'hooks-'));
   const [script, mark] = [join(hooks, 'post-index-change'), join(hooks, 'ran')];
-  writeFileSync(script, `#!/bin/sh\ntouch ${mark}\n`, { mode: 0o755 });
+  writeFileSync(script, `#!/bin/sh\ntouch ${mark}\nexit 1\n`, { mode: 0o755 });
   project.write({ 'a.txt': 'two\n' });
   const keys = ['core.fsmonitor', 'core.pager', 'diff.external', 'diff.mine.command', 'diff.mine.textconv'];
   for (const key of [...keys, 'filter.a=b.clean', 'filter.a=b.process']) project.git('config', key, script);
