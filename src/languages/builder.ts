@@ -165,6 +165,11 @@ export class FactsBuilder extends ExpressionBuilder {
     return findVariable(this.scope, name)?.assignments.at(-1)?.value;
   }
 
+  /** Whether the innermost scope itself has. */
+  isBoundHere(name: string): boolean {
+    return this.scope.variables?.has(name) ?? false;
+  }
+
   /** What a name means here: a local, a member of an implicit receiver, or else `global(name)`. */
   name(name: string): Expr {
     const narrowed = this.narrowings.isEmpty ? undefined : this.narrowings.get(name);

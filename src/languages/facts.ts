@@ -81,6 +81,8 @@ export interface FileFacts {
   reexports: Expr[];
   /** When given, the only keys that pass from this file through another's `opens` or `reexports`. */
   wildcardKeys?: string[];
+  /** It is for another platform or configuration than the usual one, whose namesakes its declarations stand in for. */
+  isVariant?: boolean;
   /** What other files can find here by name alone: for each namespace, the expression under each key. */
   published: Record<string, Record<string, Expr>>;
 }

@@ -1,9 +1,11 @@
 import { posix } from 'node:path';
+import { go } from './go/language.ts';
+import { java } from './java/language.ts';
 import type { Language } from './language.ts';
 import { python } from './python/index.ts';
 import { typescript } from './typescript/language.ts';
 
-export const languages: readonly Language[] = [python, typescript];
+export const languages: readonly Language[] = [python, typescript, go, java];
 
 const byExtension = new Map(languages.flatMap((language) => language.extensions.map((each) => [each, language])));
 

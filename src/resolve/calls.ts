@@ -59,7 +59,8 @@ function resultOfOne(engine: Engine, callee: Thing, invocation: Invocation): Val
 }
 
 function outsideResult(callee: Outside, { args, constructs, isStaticallyTyped }: Invocation): Value {
-  if (constructs) return [isStaticallyTyped ? callee : { ...callee, carries: true }];
+  if (constructs)
+    return [{ kind: 'outside', type: callee.type ?? callee.name, carries: callee.carries || !isStaticallyTyped }];
   if (!isStaticallyTyped || callee.carries) return UNKNOWN_VALUE;
   return args.some((arg) => mayBeOurs(arg.value())) ? UNKNOWN_VALUE : OUTSIDE_VALUE;
 }

@@ -1,10 +1,11 @@
 // The edges between a file's classes and their bases.
 import { structuralNamespace } from '../languages/expressions.ts';
+import type { Expr } from '../languages/facts.ts';
 import { instanceMember } from './class-members.ts';
 import type { EdgeSet } from './edge-set.ts';
 import type { Engine } from './engine.ts';
 import { ancestryOf, directBases, extendedBy } from './hierarchy.ts';
-import { publishedValue } from './namespaces.ts';
+import { namespaceMember, publishedValue } from './namespaces.ts';
 import { haveSameParameters } from './parameters.ts';
 import { type Entity, type Instance, instance, type SourceFile, type Value } from './values.ts';
 
@@ -22,6 +23,23 @@ export function linkInheritance(engine: Engine, file: SourceFile, edges: EdgeSet
     for (const base of bases) addEdge(edges, 'EXTENDS', file, type, base.entity);
     if (isBlock && type) bases.push(...instancesIn(directBases(engine, type)));
     if (bases.length > 0 || file.semantics.implicitInterfaces) linkMethods(engine, edges, entity, type, bases);
+  }
+  if (file.facts.isVariant) linkVariants(engine, file, edges);
+}
+
+/** Calls go to the usual build's function, and reach its variants as they reach a method's overrides. */
+function linkVariants(engine: Engine, file: SourceFile, edges: EdgeSet): void {
+  function link(table: Record<string, Expr>, usual: (key: string) => Value): void {
+    for (const [key, expr] of Object.entries(table))
+      for (const variant of entitiesIn(engine.named(file, expr)).filter(canOverride))
+        for (const other of entitiesIn(usual(key)))
+          if (!other.file.facts.isVariant) addEdge(edges, 'OVERRIDES', file, variant, other);
+  }
+  for (const [namespace, table] of Object.entries(file.facts.published))
+    link(table, (key) => namespaceMember(engine, namespace, key));
+  for (const [index, { members, extends: extended }] of file.facts.declarations.entries()) {
+    const [type] = extended === undefined ? [] : instancesIn(extendedBy(engine, engine.files.entity(file, index)));
+    if (type && members) link(members, (key) => instanceMember(engine, type, key));
   }
 }
 
@@ -55,7 +73,9 @@ function linkMethods(
       : bases;
     const inherited = [...parents, ...interfaces].flatMap((base) => entitiesIn(instanceMember(engine, base, key)));
     for (const method of methods)
-      for (const parent of inherited.filter(canOverride))
+      for (const parent of inherited.filter(
+        (each) => canOverride(each) && each.declaration.name === method.declaration.name,
+      ))
         if (!file.semantics.inheritsOverloads || haveSameParameters(engine, method, parent))
           addEdge(edges, 'OVERRIDES', file, method, parent);
   }

@@ -6,7 +6,7 @@ import type { ModuleTarget, Semantics } from '../languages/language.ts';
 import { instanceMember, staticMember } from './class-members.ts';
 import type { Engine } from './engine.ts';
 import { WILDCARDS } from './keys.ts';
-import { publishedValue } from './namespaces.ts';
+import { namespaceMember } from './namespaces.ts';
 import { asType, boundOf } from './types.ts';
 import {
   type Declared,
@@ -64,7 +64,7 @@ export function moduleValue(target: ModuleTarget, semantics: Semantics): Value {
 
 function moduleMember(engine: Engine, module: Module, key: string): Value {
   const { target } = module;
-  if ('namespace' in target) return orSubmodule(engine, module, key, publishedValue(engine, target.namespace, key));
+  if ('namespace' in target) return orSubmodule(engine, module, key, namespaceMember(engine, target.namespace, key));
   const file = 'file' in target ? engine.files.file(target.file) : undefined;
   if (!file) return orSubmodule(engine, module, key, NONE);
   const find = (): Value => orSubmodule(engine, module, key, exported(engine, file, key, new Set()));

@@ -1,9 +1,19 @@
 import type { Engine } from './engine.ts';
-import { UNKNOWN_VALUE, type Value } from './values.ts';
+import { type Thing, UNKNOWN_VALUE, type Value } from './values.ts';
 
-/** What all files together publish under one key. */
+const isUsual = (thing: Thing): boolean => thing.kind !== 'declared' || !thing.entity.file.facts.isVariant;
+
+/** What all files together publish under one key, those of the usual build first. */
 export function publishedValue(engine: Engine, namespace: string, key: string): Value {
-  const find = (): Value =>
-    engine.files.published(namespace, key).flatMap(({ file, expr }) => engine.named(file, expr));
+  function find(): Value {
+    const all = engine.files.published(namespace, key).flatMap(({ file, expr }) => engine.named(file, expr));
+    return [...all.filter(isUsual), ...all.filter((thing) => !isUsual(thing))];
+  }
   return engine.memo.get(engine.published, `${namespace}\n${key}`, 'declared', find, UNKNOWN_VALUE);
+}
+
+/** What a key means in a namespace. A variant counts only where the usual build has nothing. */
+export function namespaceMember(engine: Engine, namespace: string, key: string): Value {
+  const all = publishedValue(engine, namespace, key);
+  return all.length > 1 && all.some(isUsual) ? all.filter(isUsual) : all;
 }

@@ -49,7 +49,7 @@ function outwardFacts(facts: FileFacts | undefined): Map<string, Map<string, str
   add(path, WILDCARDS, `${fresh().list(opens)} ${fresh().list(reexports)} ${wildcardKeys}`);
   for (const [namespace, table] of Object.entries(published))
     for (const [key, expr] of Object.entries(table))
-      add(namespaceUnit(namespace), key, path + fresh().expression(expr));
+      add(namespaceUnit(namespace), key, `${path} ${facts.isVariant} ${fresh().expression(expr)}`);
   return units;
 }
 

@@ -20,6 +20,8 @@ const COST = {
 const isOverload = (thing: Thing): thing is Declared =>
   thing.kind === 'declared' && thing.entity.declaration.overload === true;
 
+const isOurs = (thing: Thing): boolean => thing.kind === 'instance' && !thing.entity.file.isLibrary;
+
 /** Splits callees into groups of which a call reaches one each. Within a group, the arguments cannot tell them apart. */
 export function chooseOverloads(engine: Engine, callees: Value, args: readonly Argument[]): Thing[][] {
   const plain: Thing[][] = [];
@@ -102,7 +104,7 @@ function takesAnything(wanted: Thing): boolean {
 }
 
 function thingCost(engine: Engine, actual: Thing, wanted: Thing): number {
-  if (actual.kind === 'unknown' || (actual.kind === 'outside' && !actual.name)) return 0;
+  if (actual.kind === 'unknown' || (actual.kind === 'outside' && !actual.type && !isOurs(wanted))) return 0;
   if (actual.kind === 'generic' && isSame(actual, wanted)) return 0;
   if (actual.kind === 'instance') return instanceCost(engine, actual, wanted);
   if (takesAnything(wanted)) return COST.anything;
@@ -152,9 +154,9 @@ function isShape(wanted: Thing): boolean {
 }
 
 /** Nothing is known of an outside type but its name, and a subtype tends to end in its base's name. */
-function outsideCost({ name = '' }: Outside, wanted: Thing): number {
+function outsideCost({ type: name = '' }: Outside, wanted: Thing): number {
   const isOutlined = wanted.kind === 'instance' && wanted.entity.file.isLibrary && !wanted.entity.declaration.neverNull;
-  const wantedName = wanted.kind === 'outside' ? wanted.name : isOutlined && wanted.entity.declaration.name;
+  const wantedName = wanted.kind === 'outside' ? wanted.type : isOutlined && wanted.entity.declaration.name;
   if (wantedName === false) return isShape(wanted) ? COST.possible : COST.mismatch;
   if (name === wantedName) return 0;
   return wantedName && name.endsWith(wantedName) ? COST.similarName : COST.possible + Number(isOutlined);

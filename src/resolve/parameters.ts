@@ -37,7 +37,7 @@ export function haveSameParameters(engine: Engine, first: Entity, second: Entity
 
 function isSameErased(first: Thing | undefined, second: Thing | undefined): boolean {
   if (first?.kind === 'instance' && second?.kind === 'instance') return first.entity === second.entity;
-  if (first?.kind === 'outside' && second?.kind === 'outside') return first.name === second.name;
+  if (first?.kind === 'outside' && second?.kind === 'outside') return first.type === second.type;
   const isSpecific = (thing: Thing | undefined): boolean => thing?.kind === 'instance' || thing?.kind === 'outside';
   return !isSpecific(first) || !isSpecific(second);
 }

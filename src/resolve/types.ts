@@ -57,7 +57,8 @@ export function asType(engine: Engine, named: Value, args: readonly Value[]): Va
 
 function valuesOfType(engine: Engine, thing: Thing, args: readonly Value[]): Value {
   if (thing.kind === 'classOf') return [thing.of];
-  if (thing.kind === 'outside') return [args.some(mayBeOurs) ? { ...thing, carries: true } : thing];
+  if (thing.kind === 'outside')
+    return [{ kind: 'outside', type: thing.type ?? thing.name, carries: thing.carries || args.some(mayBeOurs) }];
   if (thing.kind !== 'declared') return [thing];
   const { entity } = thing;
   const { kind, name, type } = entity.declaration;

@@ -76,8 +76,10 @@ export interface Instance {
 
 export interface Outside {
   kind: 'outside';
-  /** The last part of its name, by which overloads tell outside types apart. */
+  /** The last part of its name. */
   name?: string;
+  /** The name of its type, by which overloads tell outside values apart. */
+  type?: string;
   /** It was given the project's types, and may hand them back. */
   carries?: boolean;
 }
@@ -153,7 +155,12 @@ export function isSame(first: Thing, second: Thing): boolean {
     case 'unknown':
       return second.kind === 'unknown';
     case 'outside':
-      return second.kind === 'outside' && first.name === second.name && first.carries === second.carries;
+      return (
+        second.kind === 'outside' &&
+        first.name === second.name &&
+        first.type === second.type &&
+        first.carries === second.carries
+      );
     case 'module':
       return second.kind === 'module' && Object.values(first.target)[0] === Object.values(second.target)[0];
     case 'classOf':
