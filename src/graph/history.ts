@@ -13,6 +13,9 @@ export const docId = (path: string): string => `doc:${path}`;
 /** The fact of who leads a folder now, or of who led it in an earlier tenure, counted from 1. */
 export const ownerFactId = (folder: string, tenure?: number): string => `owner:${folder}/${tenure ?? ''}`;
 
+/** The fact of how few people a folder depends on. */
+export const riskFactId = (folder: string): string => `bus-factor:${folder}/`;
+
 /** Where `OWNED_BY` ends for a team, or for someone who has left no trace. It is not a node. */
 export const handleId = (handle: string): string => `handle:${handle}`;
 
@@ -41,6 +44,9 @@ export interface HistorySummary {
   files: string[];
   /** Paths that have history and no longer exist. */
   deleted: string[];
+  /** The ids of all bots, and of all commits and pull requests that revert something. */
+  bots: string[];
+  reverts: string[];
   /** What could not be read, each as a sentence. */
   gaps: string[];
 }
@@ -55,4 +61,14 @@ export function shareOfCommit(files: number): number {
 /** From 1 for work done just now towards 0. It halves in three months, and has a long tail: knowledge fades slowly. */
 export function recency(ageInSeconds: number): number {
   return 1 / (1 + Math.max(ageInSeconds, 0) / (90 * DAY));
+}
+
+/** Somebody who has done nothing for this long has gone quiet. */
+export const QUIET_AFTER = 365 * DAY;
+
+/** The folders around a path, from the root, which is empty, inwards. */
+export function foldersAround(path: string): string[] {
+  const folders = [''];
+  for (let end = path.indexOf('/'); end >= 0; end = path.indexOf('/', end + 1)) folders.push(path.slice(0, end));
+  return folders;
 }

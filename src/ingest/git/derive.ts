@@ -1,8 +1,9 @@
-import { type HistorySummary, repoId } from '../../graph/history.ts';
+import { type HistorySummary, QUIET_AFTER, repoId } from '../../graph/history.ts';
 import type { GraphNode } from '../../graph/model.ts';
 import { addCommits, addTouches } from './authorship.ts';
 import { addCoChanges } from './co-change.ts';
 import { addDiscussions } from './discussions.ts';
+import { addBusFactors, areasOf } from './knowledge.ts';
 import { addActualOwners, addDeclaredOwners } from './ownership.ts';
 import { pullsOf } from './pulls.ts';
 import { addReleases } from './releases.ts';
@@ -19,26 +20,37 @@ export function deriveHistory(repositories: readonly Repository[]): { rows: Rows
   const roster = rosterOf(repositories);
   const reviews = new Reviews();
   const timelines = repositories.map((repository) => timelineOf(repository, roster));
-  for (const timeline of timelines) {
+  const latest = timelines.reduce((time, timeline) => Math.max(time, latestTime(timeline)), 0);
+  const stakes = new Map(timelines.flatMap((timeline) => [...addTouches(rows, timeline)]));
+  const reverts = timelines.flatMap((timeline) => {
     const pulls = pullsOf(timeline, roster);
     addRepository(rows, timeline);
     addCommits(rows, timeline);
-    addTouches(rows, timeline);
     addCoChanges(rows, timeline);
     addDiscussions(rows, timeline, pulls, roster, reviews);
-    addReverts(rows, timeline, pulls);
     addReleases(rows, timeline, pulls);
     addDeclaredOwners(rows, timeline, roster);
     addActualOwners(rows, timeline);
-  }
+    return addReverts(rows, timeline, pulls);
+  });
   reviews.addTo(rows);
-  const latest = timelines.reduce((time, timeline) => Math.max(time, latestTime(timeline)), 0);
-  addPeople(rows, timelines, roster);
+
+  const activity = activityOf(timelines, roster);
+  const isActive = (person: GraphNode): boolean => latest - (activity.get(person)?.time ?? 0) < QUIET_AFTER;
+  addBusFactors(rows, stakes, isActive, latest);
+  const [standings, areas] = [reviews.standings(), areasOf(stakes, isActive, latest)];
+  for (const [person, { commits, time }] of activity) {
+    const props = { ...person.props, commits, ...standings.get(person.id), ...areas.get(person) };
+    rows.node({ ...person, time: time || undefined, props });
+  }
+
   const summary: HistorySummary = {
     latest,
     repositories: repositories.map(({ name, scope, url }) => ({ name, scope, url })),
     files: timelines.flatMap(({ files }) => [...files]),
     deleted: timelines.flatMap(deletedPaths),
+    bots: roster.people.filter((person) => person.props?.bot).map(({ id }) => id),
+    reverts,
     gaps: repositories.flatMap(({ gaps, scope }) => gaps.map((gap) => (scope ? `${scope.slice(0, -1)}: ${gap}` : gap))),
   };
   return { rows, summary };
@@ -70,11 +82,16 @@ function addRepository(rows: Rows, { repository, steps, files }: Timeline): void
   }
 }
 
-/** A person's `time` is that of their own latest commit, comment or review. */
-function addPeople(rows: Rows, timelines: readonly Timeline[], roster: Roster): void {
+interface Activity {
+  commits: number;
+  /** Of the person's own latest commit, comment or review. */
+  time: number;
+}
+
+function activityOf(timelines: readonly Timeline[], roster: Roster): Map<GraphNode, Activity> {
   const activity = new Map(roster.people.map((person) => [person, { commits: 0, time: 0 }]));
   function note(person: GraphNode, time: number, commits: number): void {
-    const own = activity.get(person) as { commits: number; time: number };
+    const own = activity.get(person) as Activity;
     own.commits += commits;
     own.time = Math.max(own.time, time);
   }
@@ -88,7 +105,5 @@ function addPeople(rows: Rows, timelines: readonly Timeline[], roster: Roster): 
       if (thread.merge?.by) note(roster.holder(thread.merge.by), thread.merge.time, 0);
     }
   }
-  for (const [person, { commits, time }] of activity) {
-    rows.node({ ...person, time: time || undefined, props: { ...person.props, commits } });
-  }
+  return activity;
 }

@@ -70,7 +70,7 @@ export function addDiscussions(rows: Rows, timeline: Timeline, pulls: Pulls, ros
     if (!thread) continue;
     addThread(id, thread);
     if (thread.state !== 'closed') addCloses(id, closedNumbers(thread.body));
-    for (const path of thread.files ?? []) if (files.has(scope + path)) rows.edge('MENTIONS', id, scope + path);
+    for (const path of thread.files ?? []) if (files.has(scope + path)) rows.edge('TOUCHED', id, scope + path);
   }
 
   for (const thread of issues.values()) {

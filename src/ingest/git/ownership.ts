@@ -1,5 +1,5 @@
 import ignore from 'ignore';
-import { DAY, handleId, ownerFactId, shareOfCommit } from '../../graph/history.ts';
+import { DAY, foldersAround, handleId, ownerFactId, shareOfCommit } from '../../graph/history.ts';
 import type { GraphNode } from '../../graph/model.ts';
 import type { Roster } from './roster.ts';
 import { plainNode, type Rows } from './rows.ts';
@@ -42,7 +42,6 @@ export function addDeclaredOwners(rows: Rows, { repository }: Timeline, roster: 
   }
 }
 
-const OWNED_DEPTH = 3;
 const HALF_LIFE = 365 * DAY;
 /** How far ahead of the owner somebody must get to take over, so that two equals do not swap every week. */
 const TAKEOVER = 1.5;
@@ -76,10 +75,7 @@ export function addActualOwners(rows: Rows, { steps, files, repository }: Timeli
   const folders = new Map<string, Folder>();
   const foldersOf = new Map<string, Folder[]>();
   for (const path of files) {
-    const parts = path.slice(repository.scope.length).split('/').slice(0, -1).slice(0, OWNED_DEPTH);
-    const names = [[], ...parts.map((_, at) => parts.slice(0, at + 1))].map((lead) =>
-      (repository.scope + lead.join('/')).replace(/\/$/, ''),
-    );
+    const names = foldersAround(path).slice(repository.scope ? 1 : 0);
     for (const name of names) if (!folders.has(name)) folders.set(name, { work: new Map(), tenures: [] });
     foldersOf.set(
       path,

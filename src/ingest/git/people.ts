@@ -4,6 +4,7 @@ import type { GraphNode } from '../../graph/model.ts';
 /** One way in which somebody has signed work. */
 export interface Identity {
   name: string;
+  /** In lower case. */
   email: string;
   login?: string;
   bot?: boolean;
@@ -17,28 +18,29 @@ const SHARED_NAME = /^(?:unknown|root|admin(?:istrator)?|user|ubuntu|your name|n
 const BOT_NAME =
   /\[bot\]|(?:^|[\s_.-])(?:ro)?bot$|^bot[_-]|^(?:dependabot|renovate|greenkeeper|github[ -]actions?|pre-commit-ci|semantic-release|coderabbit|imgbot|allcontributors|mergify)|^(?:(?:github )?copilot|codex|cursor ?agent|(?:hosted )?weblate|crowdin|transifex|jenkins|travis(?:[ -]ci)?|bors|github|ci|automation|codecov)$/i;
 const BOT_EMAIL =
-  /\[bot\]@|(?:^|[_.+-])bot@|^(?:noreply@anthropic\.com|(?:codex|noreply)@openai\.com|cursoragent@cursor\.com|(?:actions?|github-actions|copilot)@github\.com)$|\+copilot@users\./i;
+  /\[bot\]@|(?:^|[_.+-])(?:bot|agent)@|^(?:noreply@anthropic\.com|(?:codex|noreply)@openai\.com|cursoragent@cursor\.com|(?:noreply|aider)@aider\.chat|amp@ampcode\.com|openhands@all-hands\.dev|(?:actions?|github-actions|copilot)@github\.com)$|\+copilot@users\./i;
 
 /** Splits git's `Name <email>`. */
 export function parseSignature(signature: string): { name: string; email: string } {
   const open = signature.lastIndexOf('<');
-  return { name: signature.slice(0, open).trim(), email: signature.slice(open + 1, -1).toLowerCase() };
+  return { name: signature.slice(0, open).trim(), email: signature.slice(open + 1, -1) };
 }
 
 function plainName(name: string): string {
   return name.normalize('NFKD').replace(/\p{M}/gu, '').toLowerCase().replace(/\s+/g, ' ').trim();
 }
 
-const loginOf = (identity: Identity): string | undefined => identity.login ?? NOREPLY.exec(identity.email)?.[2];
+/** The login in a noreply address. */
+export const loginIn = (email: string): string | undefined => NOREPLY.exec(email)?.[2];
 
 function isBot(identity: Identity): boolean {
   if (identity.bot) return true;
-  return BOT_NAME.test(identity.name) || BOT_EMAIL.test(identity.email) || BOT_NAME.test(loginOf(identity) ?? '');
+  return BOT_NAME.test(identity.name) || BOT_EMAIL.test(identity.email) || BOT_NAME.test(identity.login ?? '');
 }
 
 /** Keys that only one person can hold. */
 function certainKeys(identity: Identity): string[] {
-  const login = loginOf(identity)?.toLowerCase();
+  const login = identity.login?.toLowerCase();
   const account = NOREPLY.exec(identity.email)?.[1];
   return [
     `signed:${plainName(identity.name)} <${identity.email}> ${login}`,
@@ -50,7 +52,11 @@ function certainKeys(identity: Identity): string[] {
 
 /** Names that are unlikely to be two people's: full names and handles, but not "David". */
 function nameKeys(identity: Identity): string[] {
-  return [identity.name, loginOf(identity) ?? '']
+  const mailbox = identity.email.split('@', 1)[0] as string;
+  const surname = plainName(identity.name).split(' ').slice(1).at(-1) ?? '';
+  // As `alovelace` is for Ada Lovelace, which is then likely to be her login too.
+  const isOwnHandle = surname.length > 3 && mailbox !== surname && mailbox.includes(surname) && !mailbox.includes('.');
+  return [identity.name, identity.login ?? (isOwnHandle ? mailbox : '')]
     .map(plainName)
     .filter((name) => !SHARED_NAME.test(name) && (/[\s\d_.-]|[^\p{sc=Latin}]/u.test(name) || name.length > 7))
     .map((name) => `name:${name}`);
@@ -79,7 +85,7 @@ export function unifyPeople(identities: readonly Identity[]): Map<Identity, Grap
   }
   join(certainKeys, () => true);
   // Two accounts are two people, even under one name.
-  join(nameKeys, (a, b) => !(a.some(loginOf) && b.some(loginOf)));
+  join(nameKeys, (a, b) => !(a.some(({ login }) => login) && b.some(({ login }) => login)));
 
   const people = new Map<Identity, GraphNode>();
   const taken = new Set<string>();
@@ -95,7 +101,8 @@ function personOf(group: Identity[], taken: ReadonlySet<string>): GraphNode {
   const uses = new Map<string, number>();
   for (const { name, uses: count } of group) if (name) uses.set(name, (uses.get(name) ?? 0) + count);
   const names = [...uses].sort((a, b) => b[1] - a[1]).map(([name]) => name);
-  const login = group.find((identity) => identity.login)?.login ?? group.map(loginOf).find(Boolean);
+  // An account has no email, and has the login of today, which an old noreply address may not.
+  const login = group.find(({ email }) => email === '')?.login ?? group.find((identity) => identity.login)?.login;
   const emails = [...new Set(group.map((identity) => identity.email).filter(Boolean))].sort();
   const name = names[0] ?? login ?? emails[0] ?? 'unknown';
   const key = login ? `@${login.toLowerCase()}` : (emails.find((email) => !SHARED_EMAIL.test(email)) ?? name);

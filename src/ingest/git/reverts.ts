@@ -4,8 +4,9 @@ import type { Pulls } from './pulls.ts';
 import type { Rows } from './rows.ts';
 import type { Timeline } from './timeline.ts';
 
-/** What each commit and merged pull request undid, and why. */
-export function addReverts(rows: Rows, { steps, ancestry, repository }: Timeline, pulls: Pulls): void {
+/** What each commit and merged pull request undid, and why. Returns the ids of those that undid something. */
+export function addReverts(rows: Rows, { steps, ancestry, repository }: Timeline, pulls: Pulls): string[] {
+  const reverts = new Set<string>();
   const { scope } = repository;
   const quoted = new Set(steps.flatMap(({ commit }) => commit.revert?.title ?? []));
   /** The latest commit or pull request so far with each title that some revert quotes. */
@@ -17,7 +18,11 @@ export function addReverts(rows: Rows, { steps, ancestry, repository }: Timeline
   }
 
   function add(from: string, targets: readonly string[], reason: string): void {
-    for (const to of new Set(targets)) if (to !== from) rows.edge('REVERTS', from, to, reason ? { reason } : undefined);
+    for (const to of new Set(targets)) {
+      if (to === from) continue;
+      rows.edge('REVERTS', from, to, reason ? { reason } : undefined);
+      reverts.add(from);
+    }
   }
 
   for (const [place, { id, commit }] of steps.entries()) {
@@ -28,9 +33,8 @@ export function addReverts(rows: Rows, { steps, ancestry, repository }: Timeline
       // A rebase or squash changes the hash that the message names, and leaves the title.
       const isLost = commit.revert.hashes.every((hash) => ancestry.find(hash) === undefined);
       if (byTitle && isLost && commit.revert.pulls.length === 0) targets.splice(0, targets.length, byTitle);
-      // The merge of a revert repeats its title, and the revert itself is already here.
-      if (targets.length === 0 && commit.parents.length < 2) targets.push(UNNAMED_COMMIT);
-      if (commit.parents.length < 2 || commit.revert.hashes.length > 0) add(id, targets, commit.revert.reason);
+      // The merge of a revert repeats its message, and changes nothing by itself.
+      if (commit.parents.length < 2) add(id, targets.length > 0 ? targets : [UNNAMED_COMMIT], commit.revert.reason);
     }
     if (quoted.has(commit.subject)) titled.set(commit.subject, id);
     else if (pull?.landing === place && quoted.has(pull.title) && !titled.has(pull.title))
@@ -41,4 +45,5 @@ export function addReverts(rows: Rows, { steps, ancestry, repository }: Timeline
     const claim = thread?.state === 'merged' ? revertClaim(thread.title, thread.body, repository.name) : undefined;
     if (claim) add(id, named(claim), claim.reason);
   }
+  return [...reverts];
 }

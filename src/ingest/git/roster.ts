@@ -1,5 +1,5 @@
 import type { GraphNode } from '../../graph/model.ts';
-import { type Identity, parseSignature, unifyPeople } from './people.ts';
+import { type Identity, loginIn, parseSignature, unifyPeople } from './people.ts';
 import type { Account, Repository, Thread } from './repository.ts';
 
 /** Everybody who appears in some repositories, with one node for each person. */
@@ -21,8 +21,10 @@ function signatures({ commits, mailmap, hosted }: Repository): Map<string, Ident
     let identity = identities.get(signature);
     if (!identity) {
       const { name, email } = parseSignature(mailmap.get(signature) ?? signature);
-      const account = hosted?.accounts.get(parseSignature(signature).email);
-      identity = { name, email, login: account?.login, bot: account?.bot, uses: 0 };
+      const written = parseSignature(signature).email;
+      const account = hosted?.accounts.get(written.toLowerCase());
+      const login = account?.login ?? loginIn(email) ?? loginIn(written);
+      identity = { name, email: email.toLowerCase(), login, bot: account?.bot, uses: 0 };
       identities.set(signature, identity);
     }
     identity.uses++;

@@ -27,7 +27,7 @@ const LABELS: Partial<Record<EdgeKind, [out?: string, into?: string]>> = {
   ASSIGNED_TO: ['Assigned to', 'Assigned'],
   RELEASED_IN: ['Released in', 'Includes'],
   TOUCHED: ['Changed', undefined],
-  TOUCHES: ['Changes', 'Pull requests'],
+  TOUCHES: ['Has changed', 'Changed by'],
   MENTIONS: ['Mentions', 'Mentioned in'],
   CITES: ['Cites', 'Cited by'],
   SUPERSEDES: ['Supersedes', 'Superseded by'],
