@@ -71,8 +71,8 @@ export interface HostedRelease {
 export interface Hosted {
   threads: Thread[];
   releases: HostedRelease[];
-  /** By the email of a commit's author. */
-  accounts: ReadonlyMap<string, Account>;
+  /** By the lower-case email of a commit's author. Null where it is nobody's. */
+  accounts: ReadonlyMap<string, Account | null>;
 }
 
 export interface Repository {
