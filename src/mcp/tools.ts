@@ -14,7 +14,8 @@ export const INSTRUCTIONS = [
   'One call usually replaces several searches and file reads: explore for an unfamiliar topic or a bug report,',
   'callers or impact before changing a symbol, tests after an edit.',
   'Shared parameters: symbol is a name, Class.method, path or path:line; file and kind (function, class…) pick among',
-  'namesakes; in keeps to a folder; depth counts hops; limit counts rows; projectPath names another repository.',
+  'namesakes; in keeps to a folder; depth counts hops; limit counts rows; projectPath names another repository,',
+  'and brain a GitHub organisation.',
 ].join(' ');
 
 const EXPLAINED_ONCE = new Set(['file', 'kind', 'in', 'depth', 'limit']);
@@ -50,7 +51,7 @@ function toolFor(question: Question): Tool {
     description: question.summary,
     inputSchema: {
       type: 'object',
-      properties: { ...properties, projectPath: { type: 'string' } },
+      properties: { ...properties, projectPath: { type: 'string' }, brain: { type: 'string' } },
       ...(required.length > 0 && { required }),
     },
     annotations: question.writes ? { destructiveHint: false } : { readOnlyHint: true },

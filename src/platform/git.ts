@@ -1,5 +1,5 @@
 // The only way that Codelore runs git. A repository may be a stranger's, so nothing that its config names is run, and
-// nothing is fetched.
+// nothing is fetched unless the caller asks for it.
 import { spawn, spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
@@ -25,6 +25,8 @@ export class GitError extends UserError {
 
 export interface GitOptions {
   input?: string;
+  /** Lets this one command fetch over HTTP, with these settings. For Codelore's own clones only. */
+  network?: readonly [key: string, value: string][];
 }
 
 const SAFE_CONFIG: Readonly<Record<string, string>> = {
@@ -72,7 +74,7 @@ function filterOverrides(root: string): [string, string][] {
     .map((key) => [key, '']);
 }
 
-function environment(root: string, overrides: readonly [string, string][]): NodeJS.ProcessEnv {
+function environment(root: string, overrides: readonly [string, string][], mayFetch: boolean): NodeJS.ProcessEnv {
   const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !INHERITED.test(name)));
   let count = Number(env.GIT_CONFIG_COUNT) || 0;
   for (const [key, value] of overrides) {
@@ -83,7 +85,7 @@ function environment(root: string, overrides: readonly [string, string][]): Node
   if (existsSync(join(root, '.git'))) env.GIT_WORK_TREE = root;
   return Object.assign(env, {
     GIT_CONFIG_COUNT: String(count),
-    GIT_ALLOW_PROTOCOL: 'none',
+    GIT_ALLOW_PROTOCOL: mayFetch ? 'http:https' : 'none',
     GIT_NO_LAZY_FETCH: '1',
     GIT_OPTIONAL_LOCKS: '0',
     GIT_TERMINAL_PROMPT: '0',
@@ -96,7 +98,11 @@ interface Invocation {
   options: { cwd: string; env: NodeJS.ProcessEnv; windowsHide: true };
 }
 
-function invocation(folder: string, [command = '', ...rest]: readonly string[]): Invocation {
+function invocation(
+  folder: string,
+  [command = '', ...rest]: readonly string[],
+  network?: GitOptions['network'],
+): Invocation {
   const root = resolve(folder);
   const unfiltered = (UNFILTERED.test(command) || command === 'ls-files') && !rest.some((a) => FILTERING_FLAG.test(a));
   const config = Object.entries(SAFE_CONFIG).flatMap(([key, value]) => ['-c', `${key}=${value}`]);
@@ -107,7 +113,7 @@ function invocation(folder: string, [command = '', ...rest]: readonly string[]):
     options: {
       // Windows looks for a program in the current folder first, so that must not be the repository.
       cwd: dirname(process.execPath),
-      env: environment(root, unfiltered ? [] : filterOverrides(root)),
+      env: environment(root, network ?? (unfiltered ? [] : filterOverrides(root)), network !== undefined),
       windowsHide: true,
     },
   };
@@ -147,9 +153,9 @@ export function tryGitSync(root: string, args: readonly string[], options?: GitO
 export async function* gitChunks(
   root: string,
   args: readonly string[],
-  { input }: GitOptions = {},
+  { input, network }: GitOptions = {},
 ): AsyncGenerator<string> {
-  const { argv, options } = invocation(root, args);
+  const { argv, options } = invocation(root, args, network);
   const child = spawn('git', argv, options);
   const ended = new Promise<Error | number | null>((done) => child.on('error', done).on('close', done));
   let stderr = '';

@@ -61,12 +61,19 @@ async function fetchInto(to: Destination, choose: Choose, options: FetchOptions)
   }
   const token = await tokenFor(site);
   const counts = { PullRequest: 0, Issue: 0 };
-  const onAnswer = (): void => onProgress?.(`Fetching: ${counts.PullRequest} pull requests, ${counts.Issue} issues, ${client.points} points spent`);
+  const onAnswer = (): void =>
+    onProgress?.(
+      `Fetching: ${counts.PullRequest} pull requests, ${counts.Issue} issues, ${client.points} points spent`,
+    );
   const client = new GitHubClient({ site, token, onPause, onAnswer, sleep });
   const names = await choose(client, known);
   const glances = await glanceAt(client, names, known);
   if (glances.length === 0) {
-    throw new UserError(names.length > 0 ? `${site.origin} shows no ${names.join(', ')} to this token` : `${to.owner} has no active repository`);
+    throw new UserError(
+      names.length > 0
+        ? `${site.origin} shows no ${names.join(', ')} to this token`
+        : `${to.owner} has no active repository`,
+    );
   }
 
   const brain = to.root === undefined ? new Brain(to.owner) : undefined;
@@ -83,7 +90,9 @@ async function fetchInto(to: Destination, choose: Choose, options: FetchOptions)
       },
     };
     await fetchRepositories(fetching, glances).catch((error) => {
-      throw error instanceof UserError ? new UserError(`${error.message}. What was fetched is kept: \`codelore brain sync\` goes on from there`) : error;
+      throw error instanceof UserError
+        ? new UserError(`${error.message}. What was fetched is kept: \`codelore brain sync\` goes on from there`)
+        : error;
     });
     return {
       brain: to.owner?.toLowerCase(),
@@ -107,11 +116,18 @@ function enrich(root: string, onProgress?: OnProgress): Promise<FetchReport['nod
 }
 
 /** Takes `OWNER/REPO` for the clone at hand if it is a clone of that, and anything else into its owner's brain. */
-export async function buildFromGitHub(target: string | undefined, count: number, options: FetchOptions): Promise<FetchReport> {
+export async function buildFromGitHub(
+  target: string | undefined,
+  count: number,
+  options: FetchOptions,
+): Promise<FetchReport> {
   const root = findRoot(options.folder);
   const { remote } = await cloneState(root);
   const name = target?.replace(/\/$/, '') ?? remote?.name;
-  if (name === undefined) throw new UsageError('this is no clone of a GitHub repository: name one, or an organisation, as in `codelore brain build pallets`');
+  if (name === undefined)
+    throw new UsageError(
+      'this is no clone of a GitHub repository: name one, or an organisation, as in `codelore brain build pallets`',
+    );
   const [, owner, repository] = /^([\w-]+)(\/[\w.-]+)?$/.exec(name) ?? [];
   if (owner === undefined) throw new UsageError(`"${name}" is neither ORG nor OWNER/REPO`);
   if (name.toLowerCase() !== remote?.name.toLowerCase()) {
@@ -131,8 +147,11 @@ export async function syncFromGitHub(owner: string | undefined, options: FetchOp
   const root = findRoot(options.folder);
   const isEnriched = owner === undefined && earlier({ root }).known.length > 0;
   if (owner !== undefined) Brain.open(owner).close();
-  const destinations: Destination[] = isEnriched ? [{ root }] : (owner ? [owner] : brainNames()).map((name) => ({ owner: name }));
-  if (destinations.length === 0) throw new UserError('nothing has been fetched from GitHub yet: run `codelore brain build`');
+  const destinations: Destination[] = isEnriched
+    ? [{ root }]
+    : (owner ? [owner] : brainNames()).map((name) => ({ owner: name }));
+  if (destinations.length === 0)
+    throw new UserError('nothing has been fetched from GitHub yet: run `codelore brain build`');
   const reports: FetchReport[] = [];
   for (const to of destinations) reports.push(await fetchInto(to, async (_, known) => known, options));
   return reports;
@@ -141,7 +160,8 @@ export async function syncFromGitHub(owner: string | undefined, options: FetchOp
 /** All that was fetched for a brain or for the clone at hand, as JSON lines. */
 export function* exportGitHub(owner: string | undefined, folder: string): Generator<string> {
   const place = owner === undefined ? lastingFolder(findRoot(folder)) : brainFolder(owner);
-  if (!statOf(archiveFile(place))) throw new UserError(`nothing has been fetched for ${owner ?? 'this clone'}: run \`codelore brain build\``);
+  if (!statOf(archiveFile(place)))
+    throw new UserError(`nothing has been fetched for ${owner ?? 'this clone'}: run \`codelore brain build\``);
   const archive = new Archive(place);
   try {
     for (const { name: repository, url } of archive.repositories()) {
@@ -149,7 +169,8 @@ export function* exportGitHub(owner: string | undefined, folder: string): Genera
       const rows = [{ kind: 'Repo', url }, ...threads, ...releases.map((release) => ({ kind: 'Release', ...release }))];
       for (const row of rows) yield JSON.stringify({ repository, ...row });
     }
-    for (const [email, account] of archive.accounts()) if (account) yield JSON.stringify({ kind: 'Account', email, ...account });
+    for (const [email, account] of archive.accounts())
+      if (account) yield JSON.stringify({ kind: 'Account', email, ...account });
   } finally {
     archive.close();
   }

@@ -5,7 +5,13 @@ import { plural, some } from '../../questions/format.ts';
 import { print, printJson, withProgress } from '../terminal.ts';
 
 export const summary = 'Fetch pull requests, reviews and issues from GitHub, for this clone or a whole organisation';
-export const examples = ['brain build', 'brain build FalkorDB --repos 8', 'brain sync', 'brain list', 'brain export FalkorDB'];
+export const examples = [
+  'brain build',
+  'brain build FalkorDB --repos 8',
+  'brain sync',
+  'brain list',
+  'brain export FalkorDB',
+];
 
 interface Options {
   url?: string;
@@ -41,7 +47,9 @@ export function define(command: Command): void {
 function fetching<Result>({ url }: Options, work: (options: FetchOptions) => Promise<Result>): Promise<Result> {
   // A pause can last an hour, so it is also told where no progress is shown.
   const onPause = (seconds: number): void => {
-    process.stderr.write(`${process.stderr.isTTY ? '\r\x1b[K' : ''}codelore: waiting ${seconds} s for GitHub's rate limit\n`);
+    process.stderr.write(
+      `${process.stderr.isTTY ? '\r\x1b[K' : ''}codelore: waiting ${seconds} s for GitHub's rate limit\n`,
+    );
   };
   return withProgress((onProgress) => work({ folder: process.cwd(), url, onProgress, onPause }));
 }
@@ -76,7 +84,12 @@ async function list(): Promise<void> {
   if (brainNames().length === 0) print('There is no brain yet: run `codelore brain build ORG`.');
   for (const name of brainNames()) {
     const brain = Brain.open(name);
-    print(`${name}: ${brain.archive.repositories().map((repository) => repository.name).join(', ')}`);
+    print(
+      `${name}: ${brain.archive
+        .repositories()
+        .map((repository) => repository.name)
+        .join(', ')}`,
+    );
     brain.close();
   }
 }

@@ -50,7 +50,8 @@ export class Archive {
   }
 
   addRepositories(endpoint: string, repositories: readonly { name: string; url: string }[]): void {
-    const sql = 'INSERT INTO repositories (name, url) VALUES (?, ?) ON CONFLICT DO UPDATE SET url = excluded.url WHERE url <> excluded.url';
+    const sql =
+      'INSERT INTO repositories (name, url) VALUES (?, ?) ON CONFLICT DO UPDATE SET url = excluded.url WHERE url <> excluded.url';
     this.#write(() => {
       if (this.endpoint !== endpoint) this.#set('endpoint', endpoint);
       return repositories.filter(({ name, url }) => this.#db.run(sql, name, url).changes > 0).length > 0;
@@ -69,10 +70,12 @@ export class Archive {
 
   /** Stores a page together with the place to go on from. Returns how many of its threads were new or changed. */
   putThreads(repository: string, threads: readonly Thread[], part: string, mark: unknown): number {
-    const sql = 'INSERT INTO threads VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET json = excluded.json WHERE json <> excluded.json';
+    const sql =
+      'INSERT INTO threads VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET json = excluded.json WHERE json <> excluded.json';
     let changed = 0;
     this.#write(() => {
-      for (const thread of threads) changed += this.#db.run(sql, repository, thread.number, JSON.stringify(thread)).changes;
+      for (const thread of threads)
+        changed += this.#db.run(sql, repository, thread.number, JSON.stringify(thread)).changes;
       this.#setMark(repository, part, mark);
       return changed > 0;
     });
@@ -90,7 +93,8 @@ export class Archive {
   /** Null records that an email is nobody's, so that it is not asked about again. */
   putAccounts(accounts: readonly (readonly [email: string, account: Account | null])[]): void {
     this.#write(() => {
-      for (const [email, account] of accounts) this.#db.run('REPLACE INTO accounts VALUES (?, ?)', email, JSON.stringify(account));
+      for (const [email, account] of accounts)
+        this.#db.run('REPLACE INTO accounts VALUES (?, ?)', email, JSON.stringify(account));
       return accounts.length > 0;
     });
   }
@@ -109,10 +113,15 @@ export class Archive {
   }
 
   hosted(repository: string): Hosted {
-    const threads = this.#db.rows<[string]>('SELECT json FROM threads WHERE repository = ? ORDER BY number', repository);
+    const threads = this.#db.rows<[string]>(
+      'SELECT json FROM threads WHERE repository = ? ORDER BY number',
+      repository,
+    );
     return {
       threads: threads.map(([json]) => JSON.parse(json)),
-      releases: JSON.parse(this.#db.value<string>('SELECT releases FROM repositories WHERE name = ?', repository) ?? '[]'),
+      releases: JSON.parse(
+        this.#db.value<string>('SELECT releases FROM repositories WHERE name = ?', repository) ?? '[]',
+      ),
       accounts: this.accounts(),
     };
   }

@@ -21,9 +21,7 @@ export interface Query {
 type Headers = Record<string, string | number | undefined>;
 
 /** Why a request gave no usable answer. */
-type Failure =
-  | { type: 'limited'; headers: Headers }
-  | { type: 'heavy' | 'passing' | 'final'; message: string };
+type Failure = { type: 'limited'; headers: Headers } | { type: 'heavy' | 'passing' | 'final'; message: string };
 
 /** GitHub allows 100, but also only a minute of its CPU time each minute. */
 const MOST_AT_ONCE = 6;
@@ -35,7 +33,8 @@ const MISSING = new Set(['NOT_FOUND', 'FORBIDDEN']);
 
 function graphqlFailure({ errors = [], headers, data }: GraphqlResponseError<unknown>): Failure {
   const message = errors[0]?.message ?? 'no reason given';
-  if (errors.some(({ type }) => type?.startsWith('RATE_LIMIT')) || /rate limit/i.test(message)) return { type: 'limited', headers };
+  if (errors.some(({ type }) => type?.startsWith('RATE_LIMIT')) || /rate limit/i.test(message))
+    return { type: 'limited', headers };
   if (/timeout|timed out|went wrong|resource limit/i.test(message)) return { type: 'heavy', message };
   return { type: data || errors[0]?.type === 'SERVICE_UNAVAILABLE' ? 'passing' : 'final', message };
 }
@@ -125,7 +124,12 @@ export class GitHubClient {
       headers: { authorization: `bearer ${this.#options.token}`, 'user-agent': 'codelore' },
       request: { fetch: noteLimit, signal: AbortSignal.timeout(TIMEOUT_MS) },
     }).catch((error) => {
-      if (!(error instanceof GraphqlResponseError) || !error.data || !error.errors?.every(({ type }) => MISSING.has(type))) throw error;
+      if (
+        !(error instanceof GraphqlResponseError) ||
+        !error.data ||
+        !error.errors?.every(({ type }) => MISSING.has(type))
+      )
+        throw error;
       for (const { message } of error.errors) this.refusals.add(this.#withoutToken(message));
       return error.data;
     });

@@ -28,7 +28,8 @@ async function fetchInto(folder: string, { url, branch }: Glance, site: Site, to
 
 /** Makes or updates the bare clone of a repository. A first fetch that is interrupted leaves no clone. */
 export async function updateClone(folder: string, glance: Glance, site: Site, token: string): Promise<void> {
-  if (!glance.url.startsWith(`${site.origin}/`)) throw new UserError(`${glance.name} is at ${glance.url}, which is not on ${site.origin}`);
+  if (!glance.url.startsWith(`${site.origin}/`))
+    throw new UserError(`${glance.name} is at ${glance.url}, which is not on ${site.origin}`);
   const target = statOf(folder) ? folder : `${folder}.part`;
   try {
     if (target !== folder) {
@@ -47,6 +48,7 @@ export async function updateClone(folder: string, glance: Glance, site: Site, to
 export async function commitsByEmail(root: string): Promise<Map<string, string>> {
   const log = await git(root, ['log', '--no-mailmap', '--ignore-missing', '--format=%H %ae', 'HEAD', '--']);
   const commits = new Map<string, string>();
-  for (const [, hash = '', email = ''] of log.matchAll(/^(\w+) (.+@.+)$/gm)) if (!loginIn(email)) commits.set(email.toLowerCase(), hash);
+  for (const [, hash = '', email = ''] of log.matchAll(/^(\w+) (.+@.+)$/gm))
+    if (!loginIn(email)) commits.set(email.toLowerCase(), hash);
   return commits;
 }

@@ -39,7 +39,10 @@ function queryFor(batch: readonly FollowUp[]): Query {
     [`id${at}`, id],
     [`after${at}`, after],
   ]);
-  return { text: `query(${parameters}) { rateLimit { cost } ${parts.join(' ')} }`, variables: Object.fromEntries(variables) };
+  return {
+    text: `query(${parameters}) { rateLimit { cost } ${parts.join(' ')} }`,
+    variables: Object.fromEntries(variables),
+  };
 }
 
 /** Reads the nested connections of many nodes to their ends, a hundred of them in each query. */

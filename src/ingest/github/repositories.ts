@@ -54,17 +54,27 @@ function* batches<Item>(items: readonly Item[], size: number): Generator<Item[]>
 }
 
 /** Leaves out those that do not exist, or that the token may not see. */
-export async function glanceAt(client: GitHubClient, names: readonly string[], known: readonly string[]): Promise<Glance[]> {
+export async function glanceAt(
+  client: GitHubClient,
+  names: readonly string[],
+  known: readonly string[],
+): Promise<Glance[]> {
   const glances: Glance[] = [];
   for (const batch of batches(names, GLANCES_PER_QUERY)) {
     const parameters = batch.map((_, at) => `$owner${at}: String!, $name${at}: String!`);
     const parts = batch.map((_, at) => `r${at}: repository(owner: $owner${at}, name: $name${at}) { ${GLANCE} }`);
-    const variables = batch.flatMap((name, at) => name.split('/').map((part, side) => [`${side ? 'name' : 'owner'}${at}`, part]));
+    const variables = batch.flatMap((name, at) =>
+      name.split('/').map((part, side) => [`${side ? 'name' : 'owner'}${at}`, part]),
+    );
     const text = `query(${parameters}) { rateLimit { cost } ${parts.join(' ')} }`;
-    const data = await client.query<Record<string, RawGlance | null>>(() => ({ text, variables: Object.fromEntries(variables) }));
+    const data = await client.query<Record<string, RawGlance | null>>(() => ({
+      text,
+      variables: Object.fromEntries(variables),
+    }));
     for (const [at, name] of batch.entries()) {
       const raw = data[`r${at}`];
-      if (raw) glances.push(glanceOf(raw, known.find((one) => one.toLowerCase() === name.toLowerCase()) ?? raw.nameWithOwner));
+      if (raw)
+        glances.push(glanceOf(raw, known.find((one) => one.toLowerCase() === name.toLowerCase()) ?? raw.nameWithOwner));
     }
   }
   return glances;
@@ -84,10 +94,14 @@ export async function mostActive(client: GitHubClient, owner: string, count: num
   const names: string[] = [];
   let after: string | null = null;
   do {
-    const data: { repositoryOwner: { repositories: Page<Listed> } | null } = await client.query(() => ({ text, variables: { owner, after } }));
+    const data: { repositoryOwner: { repositories: Page<Listed> } | null } = await client.query(() => ({
+      text,
+      variables: { owner, after },
+    }));
     if (!data.repositoryOwner) throw new UserError(`${client.site.origin} has no organisation or user called ${owner}`);
     const page = data.repositoryOwner.repositories;
-    for (const { nameWithOwner, isArchived, isEmpty } of itemsOf(page)) if (!isArchived && !isEmpty) names.push(nameWithOwner);
+    for (const { nameWithOwner, isArchived, isEmpty } of itemsOf(page))
+      if (!isArchived && !isEmpty) names.push(nameWithOwner);
     after = page.pageInfo.hasNextPage ? page.pageInfo.endCursor : null;
   } while (after !== null && names.length < count);
   return names.slice(0, count);
@@ -109,7 +123,9 @@ export async function releasesOf(client: GitHubClient, { id }: Glance): Promise<
   followUps.add<RawRelease>(id, connection, (items) => all.push(...items));
   await followUps.finish(client);
   return all.flatMap(({ tagName, name, description, url, publishedAt }) =>
-    publishedAt ? { tag: tagName, title: name ?? '', body: redact(description ?? ''), url, time: seconds(publishedAt) } : [],
+    publishedAt
+      ? { tag: tagName, title: name ?? '', body: redact(description ?? ''), url, time: seconds(publishedAt) }
+      : [],
   );
 }
 

@@ -49,6 +49,7 @@ export async function tokenFor({ origin }: Site): Promise<string> {
   const token = (names.map((name) => process.env[name]).find(Boolean) ?? (await tokenOfGh(host))).trim();
   if (!token) throw new UserError(`there is no token for ${host}: set ${names[0]}, or run \`gh auth login\``);
   // An HTTP client would quote such a header in its error.
-  if (!/^[!-~]+$/.test(token)) throw new UserError(`the token for ${host} has spaces or other characters that no token has`);
+  if (!/^[!-~]+$/.test(token))
+    throw new UserError(`the token for ${host} has spaces or other characters that no token has`);
   return token;
 }

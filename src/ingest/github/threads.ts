@@ -60,7 +60,11 @@ const TIMELINES: Record<ThreadKind, Connection> = {
 };
 const LINE_COMMENTS: Connection = { type: 'PullRequestReview', field: 'comments', selection: `${REMARK} path` };
 const FILES: Connection = { type: 'PullRequest', field: 'files', selection: 'path' };
-const assigneesOf = (type: ThreadKind): Connection => ({ type, field: 'assignees', selection: '__typename login name' });
+const assigneesOf = (type: ThreadKind): Connection => ({
+  type,
+  field: 'assignees',
+  selection: '__typename login name',
+});
 
 export const THREAD_FIELDS: Record<ThreadKind, string> = { PullRequest: 'pullRequests', Issue: 'issues' };
 export const NEWEST_FIRST = 'orderBy: { field: UPDATED_AT, direction: DESC }';
@@ -88,7 +92,8 @@ function threadOf(kind: ThreadKind, raw: RawThread, repository: string, followUp
     assignees: [],
     remarks: [],
   };
-  if (raw.mergedAt) thread.merge = { time: seconds(raw.mergedAt), by: accountOf(raw.mergedBy), commit: raw.mergeCommit?.oid };
+  if (raw.mergedAt)
+    thread.merge = { time: seconds(raw.mergedAt), by: accountOf(raw.mergedBy), commit: raw.mergeCommit?.oid };
   if (kind === 'PullRequest' && thread.state === 'open') {
     const files: string[] = [];
     thread.files = files;
@@ -101,14 +106,22 @@ function threadOf(kind: ThreadKind, raw: RawThread, repository: string, followUp
     // A pending review is a draft that only its author sees.
     if (event.__typename === 'PullRequestReview' && event.state !== 'PENDING') {
       thread.remarks.push(remarkOf(event, event.state.toLowerCase()));
-      followUps.add<RawRemark>(event.id, LINE_COMMENTS, (items) => thread.remarks.push(...items.map((item) => remarkOf(item))));
+      followUps.add<RawRemark>(event.id, LINE_COMMENTS, (items) =>
+        thread.remarks.push(...items.map((item) => remarkOf(item))),
+      );
     }
-    if (event.__typename === 'ClosedEvent' && event.closer?.number && event.closer.repository?.nameWithOwner === repository) {
+    if (
+      event.__typename === 'ClosedEvent' &&
+      event.closer?.number &&
+      event.closer.repository?.nameWithOwner === repository
+    ) {
       thread.closedBy = [...(thread.closedBy ?? []), event.closer.number];
     }
     if (event.__typename === 'AssignedEvent' && !isAssigned) {
       isAssigned = true;
-      followUps.add<RawActor>(raw.id, assigneesOf(kind), (items) => thread.assignees.push(...items.flatMap((item) => accountOf(item) ?? [])));
+      followUps.add<RawActor>(raw.id, assigneesOf(kind), (items) =>
+        thread.assignees.push(...items.flatMap((item) => accountOf(item) ?? [])),
+      );
     }
   }
   followUps.resume(raw.id, TIMELINES[kind], raw.timelineItems, (events: RawEvent[]) => events.forEach(take));
