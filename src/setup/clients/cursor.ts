@@ -10,7 +10,7 @@ export const cursor: Client = {
   edits(place) {
     const folder = join(place.root ?? inHome(), '.cursor');
     // Cursor does not start servers in the workspace.
-    const launch = serverLaunch(place, '--path', '${workspaceFolder}');
+    const launch = serverLaunch(place, '--root', '${workspaceFolder}');
     const server = jsonEntry(join(folder, 'mcp.json'), 'MCP server', ['mcpServers'], SERVER_NAME, launch);
     // A user's own rules are kept in Cursor's account settings, not in a file.
     if (!place.root) return [server];
