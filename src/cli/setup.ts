@@ -1,5 +1,6 @@
 // What `install` and `uninstall` share.
 import type { Command } from 'commander';
+import { MORE } from '../mcp/tools.ts';
 import { UsageError, UserError } from '../platform/errors.ts';
 import { loadQuestions, STARRED } from '../questions/registry.ts';
 import type { Run } from '../setup/apply.ts';
@@ -24,7 +25,8 @@ export function withSetupOptions(command: Command): Command {
 }
 
 export async function readOnlyTools(): Promise<string[]> {
-  return (await loadQuestions()).filter(({ name, writes }) => STARRED.has(name) && !writes).map(({ name }) => name);
+  const listed = (await loadQuestions()).filter(({ name, writes }) => STARRED.has(name) && !writes);
+  return [...listed.map(({ name }) => name), MORE];
 }
 
 async function choose(action: Run['action'], suggested: Client[], place: Place): Promise<Client[]> {

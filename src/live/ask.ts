@@ -1,4 +1,6 @@
+import { findRoot } from '../platform/paths.ts';
 import type { Answer, Request } from '../questions/answer.ts';
+import { daemonIsOff, delegate } from './client.ts';
 
 export interface AskOptions {
   /** Takes one line about long work, such as a first build. */
@@ -7,7 +9,9 @@ export interface AskOptions {
   keepOpen?: boolean;
 }
 
-/** The one way in which every front end asks a question. */
+/** The one way in which every front end asks a question: the daemon answers if it can, and else this process. */
 export async function ask(request: Request, options: AskOptions = {}): Promise<Answer> {
-  return (await import('../project/ask.ts')).askHere(request, options);
+  const task = { kind: 'ask', payload: request } as const;
+  const warm = daemonIsOff() ? undefined : await delegate<Answer>(findRoot(request.folder), task, options.onProgress);
+  return warm ?? (await import('../project/ask.ts')).askHere(request, options);
 }

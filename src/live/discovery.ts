@@ -1,5 +1,6 @@
-import { type Dirent, readdirSync } from 'node:fs';
+import type { Dirent } from 'node:fs';
 import { join } from 'node:path';
+import { entriesOf } from '../ingest/code/stamps.ts';
 import { statOf } from '../platform/files.ts';
 import { INDEX_FOLDER } from '../platform/paths.ts';
 import { isProject } from './projects.ts';
@@ -12,14 +13,6 @@ const GUARDED = new Set(
   process.platform === 'darwin' ? ['Desktop', 'Documents', 'Downloads', 'Movies', 'Music', 'Pictures'] : [],
 );
 
-export function entriesOf(folder: string): Dirent[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true });
-  } catch {
-    return [];
-  }
-}
-
 interface Listing {
   changedAt: number;
   indexed: boolean;
@@ -27,7 +20,7 @@ interface Listing {
 }
 
 function list(folder: string, changedAt: number, isHome: boolean): Listing {
-  const entries = entriesOf(folder);
+  const entries = entriesOf(folder) ?? [];
   const has = (name: string): boolean => entries.some((entry) => entry.name === name);
   const isWorthALook = (entry: Dirent): boolean =>
     entry.isDirectory() &&

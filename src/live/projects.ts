@@ -1,21 +1,29 @@
-// A project is a folder that bears the mark. The register only spares the daemon a search for it.
+// A project is a folder whose index bears the mark. The register spares the daemon a search for it.
 import { existsSync, readdirSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { writeAtomically } from '../platform/atomic.ts';
 import { readSmallFile, statOf } from '../platform/files.ts';
 import { folderKey, INDEX_FOLDER } from '../platform/paths.ts';
 import { daemonFile } from './protocol.ts';
 
-const markOf = (root: string): string => join(root, INDEX_FOLDER, 'watched');
+const MARK = 'watched';
+
+/** One file a project, so that no two processes edit one list. It holds the root, and after a NUL the mark's path. */
 const entryOf = (root: string): string => join(daemonFile('projects'), folderKey(root));
 
-export const isProject = (root: string): boolean => statOf(markOf(root)) !== undefined;
+export function isProject(root: string): boolean {
+  if (statOf(join(root, INDEX_FOLDER, MARK))) return true;
+  // The index of a read-only clone is kept elsewhere.
+  const mark = readSmallFile(entryOf(root))?.split('\0')[1];
+  return !!mark && existsSync(mark) && existsSync(root);
+}
 
-/** The index folder must be there already. One file a project, so that no two processes edit one list. */
-export function register(root: string): void {
-  if (!isProject(root))
-    writeAtomically(markOf(root), 'The Codelore daemon follows this folder while this file is here.\n');
-  if (!existsSync(entryOf(root))) writeAtomically(entryOf(root), root);
+export async function register(root: string): Promise<void> {
+  const { findPlace } = await import('../project/place.ts');
+  const mark = join(dirname((await findPlace(root)).file), MARK);
+  if (!existsSync(mark)) writeAtomically(mark, 'The Codelore daemon follows this project while this file is here.\n');
+  const entry = `${root}\0${mark}`;
+  if (readSmallFile(entryOf(root)) !== entry) writeAtomically(entryOf(root), entry);
 }
 
 export function unregister(root: string): void {
@@ -24,5 +32,6 @@ export function unregister(root: string): void {
 
 export function registeredRoots(): string[] {
   const folder = daemonFile('projects');
-  return existsSync(folder) ? readdirSync(folder).flatMap((name) => readSmallFile(join(folder, name)) || []) : [];
+  const names = existsSync(folder) ? readdirSync(folder) : [];
+  return names.flatMap((name) => readSmallFile(join(folder, name))?.split('\0')[0] || []);
 }

@@ -51,9 +51,9 @@ export interface Status extends Address {
   projects: ProjectStatus[];
 }
 
-export const HEARTBEAT_MS = 250;
+export const HEARTBEAT_MS = 200;
 /** A daemon that has said nothing for this long is hung. */
-export const PATIENCE_MS = 1500;
+export const PATIENCE_MS = 1000;
 
 export const isCallersSetting = (name: string): boolean => /^(CODELORE_(?!HOME$)|FALKORDB_)/.test(name);
 

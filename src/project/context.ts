@@ -1,6 +1,8 @@
 import type { GraphReader } from '../graph/ports.ts';
+import { withSessions } from '../graph/sessions.ts';
 import { readInside } from '../platform/files.ts';
 import type { Context } from '../questions/question.ts';
+import { sessionsOf } from '../store/lasting/sessions.ts';
 
 const LARGEST_TEXT = 8 * 2 ** 20;
 
@@ -14,10 +16,19 @@ async function sourceOf(root: string, graph: GraphReader, path: string): Promise
 
 /** What a question may use of a work tree. */
 export function contextOf(root: string, graph: GraphReader): Omit<Context, 'evidence'> {
+  const sessions = sessionsOf(root);
   const texts = new Map<string, Promise<string | undefined>>();
   return {
     root,
-    graph,
+    graph: withSessions(graph, sessions),
+    sessions: {
+      async editedFor(query) {
+        const tasks = sessions.tasks();
+        return tasks.length > 0
+          ? (await import('../questions/agent/past-tasks.ts')).editedFor(tasks, query)
+          : new Map();
+      },
+    },
     source(path) {
       const text = texts.get(path) ?? sourceOf(root, graph, path);
       texts.set(path, text);

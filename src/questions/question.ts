@@ -15,6 +15,11 @@ export interface Context {
   source(path: string): Promise<string | undefined>;
   /** The clone's root folder. A team's graph and an organisation's brain have none. */
   root?: string;
+  /** What agents did before on this machine. */
+  sessions?: {
+    /** The paths that were edited for tasks like `query`, each with a likeness from 0 to 1. */
+    editedFor(query: string): Promise<ReadonlyMap<string, number>>;
+  };
 }
 
 /** Work that is put off until a question depends on it. */

@@ -9,6 +9,7 @@ import {
   rmSync,
   statSync,
   symlinkSync,
+  writeFileSync,
 } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
@@ -128,4 +129,20 @@ test('wrong usage changes nothing', () => {
     stderr: expect.stringContaining('no client was found'),
   });
   expect(contentsOf(user.home)).toEqual({});
+});
+
+test('doctor gives the fix for each fault, and the fix works', () => {
+  const user = scratchUser({ '.cursor/mcp.json': '{', '.gemini/settings.json': '{}' }, { CODELORE_NO_DAEMON: '1' });
+  user.run(['install', '--yes', '--target', 'claude']);
+  writeFileSync(join(user.home, '.claude.json'), user.read('.claude.json').replace('cli.js', 'gone.js'));
+  const findings = () => JSON.parse(user.run(['doctor', '--json']).stdout).findings.filter(({ level }) => level !== 'ok');
+  expect(findings().slice(2)).toMatchObject([
+    { subject: 'Claude Code', level: 'fault', fix: 'codelore install --yes --target claude' },
+    { subject: 'Cursor', level: 'fault', detail: expect.stringContaining('not valid JSON') },
+    { subject: 'Gemini CLI', level: 'note' },
+  ]);
+  expect(user.run(['doctor'], { env: { PATH: '/none' } }).stdout).toContain('fault git: not found');
+  rmSync(join(user.home, '.cursor'), { recursive: true });
+  user.run(['install', '--yes', '--target', 'claude']);
+  expect(user.run(['doctor']).status).toBe(0);
 });

@@ -20,9 +20,14 @@ const COMMANDS: Record<string, () => Promise<CommandModule>> = {
   // Tests and history
   // Agents and servers
   mcp: () => import('./mcp.ts'),
+  hook: () => import('./hook.ts'),
+  sessions: () => import('./sessions.ts'),
   // Setting up
+  init: () => import('./init.ts'),
+  daemon: () => import('./daemon.ts'),
   install: () => import('./install.ts'),
   uninstall: () => import('./uninstall.ts'),
+  doctor: () => import('./doctor.ts'),
 };
 
 export function commandNames(): string[] {

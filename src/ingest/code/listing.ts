@@ -13,13 +13,15 @@ export const MOST_FILES = 250_000;
 export interface Listing {
   files: string[];
   watched: Watched[];
+  /** Every folder that was seen and not entered. */
+  closed: string[];
   /** What was passed over, and why. A folder ends in `/`. */
   skips: [path: string, reason: string][];
   warnings: string[];
 }
 
 class Walk {
-  readonly listing: Listing = { files: [], watched: [], skips: [], warnings: [] };
+  readonly listing: Listing = { files: [], watched: [], closed: [], skips: [], warnings: [] };
   private readonly root: string;
   private readonly startedAt = Date.now();
 
@@ -45,6 +47,8 @@ class Walk {
         if (this.folder(prefix, inner, visibility, below) === 'repository') await this.repository(prefix + inner);
       }
       level = visibility.openFolders(below).filter((folder) => this.admits(`${prefix}${folder}/`));
+      const open = new Set(level);
+      for (const folder of below) if (!open.has(folder)) this.listing.closed.push(prefix + folder);
     }
   }
 
@@ -84,6 +88,7 @@ class Walk {
     if (!entries || nested) {
       skips.push([path, entries ? 'another work tree' : 'unreadable']);
       watched.push([path.slice(0, -1), stamp, null]);
+      this.listing.closed.push(path.slice(0, -1));
       return undefined;
     }
     if (has('.gitignore')) {

@@ -15,7 +15,8 @@ export interface HistorySource {
 /** Called now and then with the number of commits read so far. */
 export type HistoryProgress = (commits: number) => void;
 
-const VERSION = 'history.version';
+/** The meta value that changes whenever the graph's history does. */
+export const HISTORY_VERSION = 'history.version';
 
 /** Brings the graph's history up to date with some repositories, in one transaction. True if anything had changed. */
 export async function readHistories(
@@ -28,13 +29,13 @@ export async function readHistories(
   );
   const inputs = clones.map(({ state, place, hosted }) => [state, place, hosted?.version]);
   const version = createHash('sha1').update(JSON.stringify(inputs)).digest('hex');
-  if ((await store.meta(VERSION)) === version) return false;
+  if ((await store.meta(HISTORY_VERSION)) === version) return false;
   const { updateHistory } = await import('./update.ts');
   return store.write(async (changes) => {
     // Another process may have done the work while this one waited for the lock.
-    if ((await store.meta(VERSION)) === version) return false;
+    if ((await store.meta(HISTORY_VERSION)) === version) return false;
     await updateHistory(store, changes, clones, progress);
-    changes.setMeta(VERSION, version);
+    changes.setMeta(HISTORY_VERSION, version);
     return true;
   });
 }

@@ -20,6 +20,10 @@ export function taskOf(prompt: string): string | undefined {
   // A slash command's arguments may be a task.
   text = text.trim().replace(/^(?:\[Image #\d+\]\s*)+|^\/[\w:-]+(?:\s+|$)/, '');
   if (MACHINE_MADE.test(text)) return undefined;
-  const words = text.slice(0, 500).toLowerCase().match(/[\p{L}_]+/gu) ?? [];
+  const words =
+    text
+      .slice(0, 500)
+      .toLowerCase()
+      .match(/[\p{L}_]+/gu) ?? [];
   return words.some((word) => word.length > 1 && !SMALL_TALK.has(word)) ? text : undefined;
 }

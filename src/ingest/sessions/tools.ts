@@ -1,6 +1,7 @@
 // What an agent's tool call does, from its name and input as Claude Code gives them.
-import { isAbsolute, join, relative, resolve, sep } from 'node:path';
+
 import { realpathSync } from 'node:fs';
+import { isAbsolute, join, relative, resolve, sep } from 'node:path';
 
 export interface ToolUse {
   isSearch: boolean;

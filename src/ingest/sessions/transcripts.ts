@@ -10,14 +10,18 @@ import { fieldsOf, pathWithin, textOf, toolUse } from './tools.ts';
 type Fields = Record<string, unknown>;
 
 const transcriptsIn = (folder: string): string[] =>
-  (existsSync(folder) ? readdirSync(folder) : []).filter((name) => name.endsWith('.jsonl')).map((name) => join(folder, name));
+  (existsSync(folder) ? readdirSync(folder) : [])
+    .filter((name) => name.endsWith('.jsonl'))
+    .map((name) => join(folder, name));
 
 /** The transcripts of sessions that began in `root` or below it. Folders' names are lossy, so a few may be of others. */
 export function findTranscripts(claudeFolder: string, root: string): string[] {
   const projects = join(claudeFolder, 'projects');
   const name = root.replace(/[^A-Za-z0-9]/g, '-');
   const folders = existsSync(projects) ? readdirSync(projects) : [];
-  return folders.filter((each) => `${each}-`.startsWith(`${name}-`)).flatMap((each) => transcriptsIn(join(projects, each)));
+  return folders
+    .filter((each) => `${each}-`.startsWith(`${name}-`))
+    .flatMap((each) => transcriptsIn(join(projects, each)));
 }
 
 export function transcriptsAt(path: string): string[] {
@@ -76,7 +80,10 @@ export async function importTranscripts(store: SessionStore, root: string, files
     for (const subagent of transcriptsIn(join(file.replace(/\.jsonl$/, ''), 'subagents'))) {
       steps = steps.concat((await readSteps(root, subagent, true)) ?? []);
     }
-    store.replace(basename(file, '.jsonl'), steps.sort((a, b) => a.time - b.time));
+    store.replace(
+      basename(file, '.jsonl'),
+      steps.sort((a, b) => a.time - b.time),
+    );
     imported++;
   }
   return imported;

@@ -6,7 +6,7 @@ import { gitFolders } from '../../platform/paths.ts';
 import { log } from '../log.ts';
 import { folderAllowance, isLocalToLinux, watchFolders } from './folders.ts';
 import { subscribe } from './subscription.ts';
-import { inspect, type Survey, surveyTree } from './survey.ts';
+import { emptySurvey, inspect, rulesHaveChanged, type Survey, surveyTree } from './survey.ts';
 
 export interface TreeListener {
   /** A path from the root, with `/`, or undefined when anything may have changed. */
@@ -16,10 +16,11 @@ export interface TreeListener {
 
 const RESURVEY_DELAY_MS = 100;
 const POLL_MS = 2000;
+const RETRY_MS = 20_000;
 const RECONCILE_MS = 300_000;
 /** Linux drops events in silence once its queue is full, which only a flood like this can bring about. */
 const FLOOD = 1000;
-/** These change which files belong to the project. */
+/** A new one of these changes which files belong to the project. */
 const RULE_FILES = new Set(['.gitignore', '.git']);
 
 const watches = new Set<TreeWatch>();
@@ -40,9 +41,11 @@ function isFlood(events: number): boolean {
  * So on Linux a project that is in use also has plain inotify watches, which tell at no cost that nothing is on its way.
  */
 export class TreeWatch {
+  /** Why the tree cannot be listed, while that is so. */
+  problem?: string;
   private readonly root: string;
   private readonly listener: TreeListener;
-  private survey: Survey = { folders: new Set(), ignoredFolders: new Set(), ignoredFiles: new Set() };
+  private survey: Survey = emptySurvey();
   private unsubscribe?: () => Promise<void>;
   private endDirect?: () => void;
   private endGit?: () => void;
@@ -63,6 +66,7 @@ export class TreeWatch {
     watches.add(this);
   }
 
+  /** What changed before this has ended is not reported. */
   start(): Promise<void> {
     return this.run(() => this.resurvey());
   }
@@ -70,6 +74,11 @@ export class TreeWatch {
   /** Whether events alone tell of every change. */
   get isWatching(): boolean {
     return !!(this.unsubscribe || this.endDirect) && (this.isLocal || process.platform !== 'linux');
+  }
+
+  /** True while some changes may not have been reported yet. */
+  get isUnsettled(): boolean {
+    return this.misshapen;
   }
 
   /** Call it before the scan that a use begins with. */
@@ -83,6 +92,7 @@ export class TreeWatch {
     // The kernel queues an event as part of the write. The second turn covers a call that arrived during the first.
     await nextTurn();
     await nextTurn();
+    if (rulesHaveChanged(this.survey)) this.reshape();
     if (!this.endDirect || this.misshapen) this.listener.onChange();
   }
 
@@ -95,12 +105,18 @@ export class TreeWatch {
   /** One step at a time, each followed by the timer for the next. */
   private run(step: () => Promise<void>): Promise<void> {
     this.work = this.work.then(async () => {
-      if (watches.has(this)) await step().catch((error) => log(`${this.root}: ${messageOf(error)}`));
+      if (watches.has(this)) await step().catch((error) => this.fail(messageOf(error)));
       if (this.resurveyIsDue || !watches.has(this)) return;
       clearTimeout(this.timer);
-      this.timer = setTimeout(() => this.run(() => this.reconcile()), this.isWatching ? RECONCILE_MS : POLL_MS);
+      const pause = this.problem ? RETRY_MS : this.isWatching ? RECONCILE_MS : POLL_MS;
+      this.timer = setTimeout(() => this.run(() => this.reconcile()), pause);
     });
     return this.work;
+  }
+
+  private fail(problem: string): void {
+    if (problem !== this.problem) log(`${this.root}: ${problem}`);
+    this.problem = problem;
   }
 
   private reshape(): void {
@@ -112,7 +128,8 @@ export class TreeWatch {
   }
 
   private async reconcile(): Promise<void> {
-    if ((await inspect(this.survey)).print !== this.print) this.reshape();
+    const { survey } = this;
+    if (this.misshapen || rulesHaveChanged(survey) || (await inspect(survey)).print !== this.print) this.reshape();
   }
 
   private async letGo(): Promise<void> {
@@ -132,7 +149,8 @@ export class TreeWatch {
   /** The library does not look into a new folder, so each change of shape takes a new subscription. */
   private async resurvey(): Promise<void> {
     this.resurveyIsDue = false;
-    const wasPolling = this.survey.folders.size > 0 && !this.isWatching;
+    const isFirst = this.survey.folders.size === 0 && !this.problem;
+    const wasPolling = !isFirst && !this.isWatching;
     await this.letGo();
     this.isLocal = isLocalToLinux(this.root);
     this.survey = await surveyTree(this.root);
@@ -156,8 +174,8 @@ export class TreeWatch {
       const cause = this.isLocal ? 'too few inotify watches are left' : 'its file system may not report changes';
       log(`${this.root}: polling every ${POLL_MS / 1000} s, because ${cause}`);
     }
-    this.listener.onChange();
-    this.listener.onCommit();
+    this.problem = undefined;
+    if (!isFirst) this.listener.onChange();
   }
 
   private watchDirectly(): void {
@@ -179,9 +197,7 @@ export class TreeWatch {
     try {
       this.endGit = watchFolders([folders.own, join(folders.own, 'logs'), join(folders.common, 'info')], (path) => {
         const name = basename(path);
-        if (name === 'exclude') this.reshape();
-        // The index says which ignored files are tracked all the same.
-        if (name === 'index') this.listener.onChange();
+        if (this.survey.rules.has(path)) this.reshape();
         if (name === 'HEAD' || name === 'HEAD.lock') this.listener.onCommit();
       });
     } catch {
@@ -195,10 +211,11 @@ export class TreeWatch {
       for (const each of watches) each.reshape();
       return;
     }
-    const { folders, ignoredFolders, ignoredFiles } = this.survey;
+    const { folders, ignoredFolders, ignoredFiles, rules } = this.survey;
     for (const path of paths) {
       if (ignoredFolders.has(path) || ignoredFiles.has(path)) continue;
-      if (folders.has(path) || RULE_FILES.has(basename(path)) || statOf(path)?.isDirectory()) this.reshape();
+      if (folders.has(path) || rules.has(path) || RULE_FILES.has(basename(path)) || statOf(path)?.isDirectory())
+        this.reshape();
       else if (!this.resurveyIsDue) this.listener.onChange(path.slice(this.root.length + 1).replaceAll(sep, '/'));
     }
   }

@@ -29,7 +29,10 @@ export function namesIn(pattern: string): string[] {
 }
 
 async function definitionsOf(graph: GraphReader, name: string): Promise<GraphNode[]> {
-  const named = await graph.find({ names: name.split('.').slice(-1), kinds: ['Function', 'Class', 'Type', 'Variable'] });
+  const named = await graph.find({
+    names: name.split('.').slice(-1),
+    kinds: ['Function', 'Class', 'Type', 'Variable'],
+  });
   const found = named.filter(({ qualname }) => `.${qualname}`.endsWith(`.${name}`));
   const source = found.filter(({ role }) => role === undefined);
   const meant = source.length > 0 ? source : found;
@@ -58,6 +61,11 @@ const isShown = (node: GraphNode, output: string): boolean =>
 /** A line or two on the symbol that a text search looked for, where `output` is what the search printed. */
 export async function afterSearch(graph: GraphReader, pattern: string, output: string): Promise<Note[]> {
   const found = await Promise.all(namesIn(pattern).map((name) => definitionsOf(graph, name)));
-  const notes = await Promise.all(found.flat().slice(0, MOST_DEFINITIONS).map((node) => describe(graph, node, output)));
+  const notes = await Promise.all(
+    found
+      .flat()
+      .slice(0, MOST_DEFINITIONS)
+      .map((node) => describe(graph, node, output)),
+  );
   return notes.filter((note) => note !== undefined);
 }

@@ -35,7 +35,8 @@ function calledAs(node: GraphNode, symbols: readonly GraphNode[]): GraphNode {
 export async function usedSymbols(graph: GraphReader, path: string): Promise<UsedSymbol[]> {
   const symbols = await symbolsIn(graph, path);
   const uses = new Map<string, GraphEdge[]>(symbols.map(({ id }) => [id, []]));
-  for (const edge of await graph.edges([...uses.keys()], 'in', ['CALLS', 'USES', 'EXTENDS'])) uses.get(edge.to)?.push(edge);
+  for (const edge of await graph.edges([...uses.keys()], 'in', ['CALLS', 'USES', 'EXTENDS']))
+    uses.get(edge.to)?.push(edge);
   return symbols.flatMap((node) => {
     const target = calledAs(node, symbols);
     const edges = (uses.get(target.id) ?? []).filter(({ kind }) => target === node || kind === 'CALLS');
@@ -76,14 +77,19 @@ async function usesOfRemoved(reader: Reader, { name, users }: UsedSymbol): Promi
   for (const { id, path, line: first, endLine } of await inOrder(graph, users)) {
     if (served.has(id)) continue;
     (await linesOf(path)).slice(first - 1, endLine).forEach((text, at) => {
-      if (spelled.test(text) && !/^\s*(?:#|\/\/|\*)/.test(text)) sites.set(`${path}:${first + at}`, { path, line: first + at, text });
+      if (spelled.test(text) && !/^\s*(?:#|\/\/|\*)/.test(text))
+        sites.set(`${path}:${first + at}`, { path, line: first + at, text });
     });
   }
   return [...sites.values()];
 }
 
 async function callsOf(reader: Reader, targets: readonly GraphNode[], { users }: UsedSymbol): Promise<Site[]> {
-  const calls = await reader.graph.edges(targets.map(({ id }) => id), 'in', ['CALLS']);
+  const calls = await reader.graph.edges(
+    targets.map(({ id }) => id),
+    'in',
+    ['CALLS'],
+  );
   const linesOf = lineReader(reader);
   const sites: Site[] = [];
   for (const { id, path } of await inOrder(reader.graph, users)) {
@@ -95,12 +101,20 @@ async function callsOf(reader: Reader, targets: readonly GraphNode[], { users }:
 }
 
 function listed(sites: readonly Site[], symbol: UsedSymbol, noun: string): string {
-  const places = some(sites.map(({ path, line }) => `${path}:${line}`), MOST_SITES);
+  const places = some(
+    sites.map(({ path, line }) => `${path}:${line}`),
+    MOST_SITES,
+  );
   return `${symbol.users.length < MOST_USERS ? '' : 'at least '}${plural(sites.length, noun)}: ${places}`;
 }
 
 /** `written` is the text that the edit put in the file. A call within it is up to date, as far as anyone can tell. */
-export async function leftBehind(reader: Reader, path: string, before: readonly UsedSymbol[], written: string): Promise<Note[]> {
+export async function leftBehind(
+  reader: Reader,
+  path: string,
+  before: readonly UsedSymbol[],
+  written: string,
+): Promise<Note[]> {
   const symbols = await symbolsIn(reader.graph, path);
   const notes: Note[] = [];
   for (const symbol of before) {
@@ -113,7 +127,11 @@ export async function leftBehind(reader: Reader, path: string, before: readonly 
       const text = `${qualname} is no longer defined in ${path}, and has ${listed(sites, symbol, 'remaining use')}.`;
       if (sites.length > 0) notes.push({ key: `removed ${path} ${qualname}`, text });
     } else if (signature && !now.some((node) => acceptsOldCalls(node.name, signature, node.signature ?? signature))) {
-      const calls = await callsOf(reader, now.map((node) => calledAs(node, symbols)), symbol);
+      const calls = await callsOf(
+        reader,
+        now.map((node) => calledAs(node, symbols)),
+        symbol,
+      );
       const sites = calls.filter((site) => site.path !== path || !written.includes(site.text.trim()));
       const after = oneLine(now[0]?.signature ?? '', 160);
       const text = `${qualname} is now \`${after}\`, and has ${listed(sites, symbol, 'other call')}.`;

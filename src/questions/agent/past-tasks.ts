@@ -28,7 +28,8 @@ function indexOf(past: readonly PastTask[]): TaskIndex {
   const tasks = past.map(({ text, edited }) => ({ terms: termsOf(text), edited }));
   const counts = new Map<Term, number>();
   for (const { terms } of tasks) for (const term of terms) counts.set(term, (counts.get(term) ?? 0) + 1);
-  const weightOf = (term: Term): number => (filler.has(term) ? 0 : Math.log(1 + (past.length + 1) / (counts.get(term) ?? 1)) ** 2);
+  const weightOf = (term: Term): number =>
+    filler.has(term) ? 0 : Math.log(1 + (past.length + 1) / (counts.get(term) ?? 1)) ** 2;
   return { weightOf, tasks: tasks.map((task) => ({ ...task, size: sumOf(task.terms, weightOf) })) };
 }
 

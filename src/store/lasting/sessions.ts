@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { GraphEdge, GraphNode } from '../../graph/model.ts';
 import type { Direction } from '../../graph/ports.ts';
 import { type PastTask, SESSION_PREFIX, type SessionReader } from '../../graph/sessions.ts';
-import { dataHome } from '../../platform/paths.ts';
+import { dataHome, lastingFolder } from '../../platform/paths.ts';
 import { redact } from '../../platform/redact.ts';
 import type { Connection } from '../database.ts';
 import { type Migration, openLasting } from './open.ts';
@@ -39,13 +39,18 @@ export const sessionsAreOn = (): boolean => !existsSync(offSwitch());
 
 /** The sessions of one repository. The file is created by the first write. */
 export class SessionStore implements SessionReader {
-  private readonly file: string;
+  private readonly root: string;
+  private place?: string;
   private connection?: Connection;
   private recalled?: { stamp: string; tasks: PastTask[] };
 
-  /** `folder` is the repository's lasting folder. */
-  constructor(folder: string) {
-    this.file = join(folder, 'sessions.db');
+  constructor(root: string) {
+    this.root = root;
+  }
+
+  private get file(): string {
+    this.place ??= join(lastingFolder(this.root), 'sessions.db');
+    return this.place;
   }
 
   private get store(): Connection {
@@ -76,7 +81,13 @@ export class SessionStore implements SessionReader {
       store.run('INSERT INTO tasks VALUES (?, ?, ?)', id, task + 1, text.replaceAll('\0', ''));
     } else if (step.touch) {
       const { kind, path } = step.touch;
-      store.run('INSERT INTO touches VALUES (?, ?, ?, ?, 1) ON CONFLICT DO UPDATE SET times = times + 1', id, task, kind, path);
+      store.run(
+        'INSERT INTO touches VALUES (?, ?, ?, ?, 1) ON CONFLICT DO UPDATE SET times = times + 1',
+        id,
+        task,
+        kind,
+        path,
+      );
     }
   }
 
@@ -142,9 +153,13 @@ export class SessionStore implements SessionReader {
     }
     return this.recalled.tasks;
   }
+}
 
-  close(): void {
-    this.connection?.close();
-    this.connection = undefined;
-  }
+const stores = new Map<string, SessionStore>();
+
+/** One store a work tree, for as long as the process lives. */
+export function sessionsOf(root: string): SessionStore {
+  const store = stores.get(root) ?? new SessionStore(root);
+  stores.set(root, store);
+  return store;
 }
