@@ -22,7 +22,11 @@ const TASK = 'follow_redirect loses the query string of a redirect';
 
 function agentIn(env = {}) {
   const user = userWithDaemon({}, env);
-  const project = tinyProject({ 'redirects.py': REDIRECTS, 'client.py': CLIENT, 'cookies.py': 'def bake_cookie(jar):\n    pass\n' });
+  const project = tinyProject({
+    'redirects.py': REDIRECTS,
+    'client.py': CLIENT,
+    'cookies.py': 'def bake_cookie(jar):\n    pass\n',
+  });
   for (let n = 0; n < 8; n++) {
     project.write({ 'cookies.py': `def bake_cookie(jar):\n    return ${n}\n`, 'COOKIES.md': `${n}` });
     project.commit(`Change ${n}`);
@@ -56,7 +60,11 @@ test('a session starts the daemon, and each agent gets a map once', async () => 
   await user.settled(project.root);
   expect(project.git('status', '--porcelain')).toBe('');
 
-  for (const noise of ['thanks, looks good!', `<task-notification>${TASK}</task-notification>`, 'recite a sonnet about Venice']) {
+  for (const noise of [
+    'thanks, looks good!',
+    `<task-notification>${TASK}</task-notification>`,
+    'recite a sonnet about Venice',
+  ]) {
     expect(prompt(noise)).toBe('');
   }
   expect(prompt(TASK)).toContain('redirects.py:1-3 follow_redirect');
@@ -76,10 +84,16 @@ test.each([
   const { run, send, edit } = agentIn(env);
   run('init');
   const search = { tool_name: 'Bash', tool_input: { command: 'cd . && grep -rn "def strip_fragment" . | head' } };
-  expect(send('PostToolUse', search)).toContain('strip_fragment is defined at redirects.py:5-6; called by fetch (client.py:4).');
+  expect(send('PostToolUse', search)).toContain(
+    'strip_fragment is defined at redirects.py:5-6; called by fetch (client.py:4).',
+  );
   expect(edit('redirects.py', 'response, limit', 'response, limit, strict=False')).toBe('');
-  expect(edit('redirects.py', 'response, limit', 'session, response, limit')).toMatch(/follow_redirect is now .* 1 other call: client.py:4/);
-  expect(edit('redirects.py', 'def strip_fragment', 'def drop_fragment')).toMatch(/strip_fragment is no longer .* client.py:4/);
+  expect(edit('redirects.py', 'response, limit', 'session, response, limit')).toMatch(
+    /follow_redirect is now .* 1 other call: client.py:4/,
+  );
+  expect(edit('redirects.py', 'def strip_fragment', 'def drop_fragment')).toMatch(
+    /strip_fragment is no longer .* client.py:4/,
+  );
   expect(edit('cookies.py', '7', '8')).toMatch(/COOKIES.md changed in \d of the \d commits that changed cookies.py/);
 });
 
@@ -94,7 +108,9 @@ test('sessions are recorded without secrets, lift the ranking, and can be switch
   send('PostToolUse', { tool_name: 'Read', tool_input: { file_path: join(user.home, 'private.txt') } });
   edit('cookies.py', '7', '8');
   const listed = () => JSON.parse(run('sessions', '--json').stdout).sessions;
-  expect(listed()).toMatchObject([{ id: 's1', calls: 4, searchShare: 0.25, read: ['client.py'], edited: ['cookies.py'] }]);
+  expect(listed()).toMatchObject([
+    { id: 's1', calls: 4, searchShare: 0.25, read: ['client.py'], edited: ['cookies.py'] },
+  ]);
   expect(run('node', 'session:s1').stdout).toContain('cookies.py');
   expect(run('context', task).stdout).toContain('cookies.py');
   expect(run('export').stdout).not.toContain('session:');
@@ -113,7 +129,15 @@ test('sessions are recorded without secrets, lift the ranking, and can be switch
 test('it exits 0 in silence on bad input, outside a project, and at its deadline', async () => {
   const user = userWithDaemon({ 'plain/a.py': 'def follow_redirect(): pass\n' });
   const event = (cwd) => JSON.stringify({ cwd, hook_event_name: 'SessionStart' });
-  for (const input of ['', '{', 'null', '{"hook_event_name":7}', event(join(user.home, 'plain')), event('/none'), event(user.home)]) {
+  for (const input of [
+    '',
+    '{',
+    'null',
+    '{"hook_event_name":7}',
+    event(join(user.home, 'plain')),
+    event('/none'),
+    event(user.home),
+  ]) {
     expect(user.run(['hook'], { input })).toMatchObject({ status: 0, stdout: '' });
   }
   expect([existsSync(user.data), existsSync(join(user.home, 'plain/.codelore'))]).toEqual([false, false]);

@@ -42,7 +42,8 @@ test.each([
 
 test("import reads this project's transcripts once, with their subagents and without failed edits", () => {
   const { root } = tinyProject();
-  const entry = (type, content, cwd = root) => JSON.stringify({ type, cwd, timestamp: '2026-03-01T10:00:00Z', message: { content } });
+  const entry = (type, content, cwd = root) =>
+    JSON.stringify({ type, cwd, timestamp: '2026-03-01T10:00:00Z', message: { content } });
   const use = (id, name, input) => entry('assistant', [{ type: 'tool_use', id, name, input }]);
   const folder = `.claude/projects/${root.replace(/[^A-Za-z0-9]/g, '-')}`;
   const user = scratchUser({

@@ -1,4 +1,14 @@
-import { cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import {
+  cpSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
@@ -60,7 +70,8 @@ describe('with nobody asking', () => {
   test('no update is lost in a burst of 10,000 saves, or with a killed worker or daemon', async () => {
     const { user, project, run, expectFresh } = await followed();
     const burst = (saves, name) => {
-      for (let n = 0; n < saves; n++) writeFileSync(join(project.root, `app/m${n % 40}.py`), `def ${name}${n}(): pass\n`);
+      for (let n = 0; n < saves; n++)
+        writeFileSync(join(project.root, `app/m${n % 40}.py`), `def ${name}${n}(): pass\n`);
     };
     burst(10_000, 'a');
     expect(await expectFresh()).toContain('::a9999');
@@ -97,8 +108,11 @@ describe('with nobody asking', () => {
   test.runIf(process.platform === 'linux')('it watches no ignored folder', async () => {
     const { user, project } = await followed();
     const info = `/proc/${user.status().pid}/fdinfo`;
-    const watches = readdirSync(info).map((fd) => statSync(join(info, fd), { throwIfNoEntry: false }) && readFileSync(join(info, fd), 'utf8'));
-    const isWatched = (path) => watches.join('').includes(` ino:${statSync(join(project.root, path)).ino.toString(16)} `);
+    const watches = readdirSync(info).map(
+      (fd) => statSync(join(info, fd), { throwIfNoEntry: false }) && readFileSync(join(info, fd), 'utf8'),
+    );
+    const isWatched = (path) =>
+      watches.join('').includes(` ino:${statSync(join(project.root, path)).ino.toString(16)} `);
     expect(['app', 'build', 'build/deep', '.git/objects', '.codelore'].filter(isWatched)).toEqual(['app']);
   });
 });
@@ -106,7 +120,12 @@ describe('with nobody asking', () => {
 describe('a question', () => {
   test('is answered by the daemon, and reflects a save made just before it', async () => {
     const { user, project, run } = await followed();
-    for (const [name, path] of [['one', 'lib.py'], ['two', 'app/new.py'], ['three', 'p/q/r.py'], ['four', 'p/q/r.py']]) {
+    for (const [name, path] of [
+      ['one', 'lib.py'],
+      ['two', 'app/new.py'],
+      ['three', 'p/q/r.py'],
+      ['four', 'p/q/r.py'],
+    ]) {
       project.write({ [path]: `def ${name}():\n    pass\n` });
       // Only the daemon can list files with a PATH like this.
       expect(user.run(['node', name], { cwd: project.root, env: { PATH: '/none' } }).stdout).toContain(path);

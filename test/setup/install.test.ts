@@ -135,7 +135,8 @@ test('doctor gives the fix for each fault, and the fix works', () => {
   const user = scratchUser({ '.cursor/mcp.json': '{', '.gemini/settings.json': '{}' }, { CODELORE_NO_DAEMON: '1' });
   user.run(['install', '--yes', '--target', 'claude']);
   writeFileSync(join(user.home, '.claude.json'), user.read('.claude.json').replace('cli.js', 'gone.js'));
-  const findings = () => JSON.parse(user.run(['doctor', '--json']).stdout).findings.filter(({ level }) => level !== 'ok');
+  const findings = () =>
+    JSON.parse(user.run(['doctor', '--json']).stdout).findings.filter(({ level }) => level !== 'ok');
   expect(findings().slice(2)).toMatchObject([
     { subject: 'Claude Code', level: 'fault', fix: 'codelore install --yes --target claude' },
     { subject: 'Cursor', level: 'fault', detail: expect.stringContaining('not valid JSON') },
