@@ -31,12 +31,12 @@ const MINUTE_MS = 60_000;
 /** These leave a hole in an otherwise good answer, and would do so again. */
 const MISSING = new Set(['NOT_FOUND', 'FORBIDDEN']);
 
-function graphqlFailure({ errors = [], headers, data }: GraphqlResponseError<unknown>): Failure {
-  const message = errors[0]?.message ?? 'no reason given';
-  if (errors.some(({ type }) => type?.startsWith('RATE_LIMIT')) || /rate limit/i.test(message))
+function graphqlFailure({ errors, headers, data }: GraphqlResponseError<unknown>): Failure {
+  const message = errors?.[0]?.message ?? 'no reason given';
+  if (errors?.some(({ type }) => type?.startsWith('RATE_LIMIT')) || /rate limit/i.test(message))
     return { type: 'limited', headers };
   if (/timeout|timed out|went wrong|resource limit/i.test(message)) return { type: 'heavy', message };
-  return { type: data || errors[0]?.type === 'SERVICE_UNAVAILABLE' ? 'passing' : 'final', message };
+  return { type: data || errors?.[0]?.type === 'SERVICE_UNAVAILABLE' ? 'passing' : 'final', message };
 }
 
 function failureOf(error: unknown): Failure {
