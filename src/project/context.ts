@@ -29,6 +29,7 @@ export function contextOf(root: string, graph: GraphReader): Omit<Context, 'evid
           : new Map();
       },
     },
+    commitsOfLines: async (...lines) => (await import('../ingest/git/lines.ts')).commitsOfLines(root, ...lines),
     source(path) {
       const text = texts.get(path) ?? sourceOf(root, graph, path);
       texts.set(path, text);

@@ -13,6 +13,8 @@ export interface Context {
   evidence: Evidence;
   /** The text of a file that is in the graph, and undefined for any other path. */
   source(path: string): Promise<string | undefined>;
+  /** The hashes of the commits that shaped some lines of a file. Only a clone can tell, and not every clone. */
+  commitsOfLines?(path: string, first: number, last: number): Promise<string[] | undefined>;
   /** The clone's root folder. A team's graph and an organisation's brain have none. */
   root?: string;
   /** What agents did before on this machine. */

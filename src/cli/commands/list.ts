@@ -18,6 +18,7 @@ const COMMANDS: Record<string, () => Promise<CommandModule>> = {
   status: () => import('./status.ts'),
   export: () => import('./export.ts'),
   // Tests and history
+  brain: () => import('./brain.ts'),
   // Agents and servers
   mcp: () => import('./mcp.ts'),
   hook: () => import('./hook.ts'),

@@ -169,11 +169,7 @@ async function addWords(graph: GraphReader, topic: Topic, text: string, folder: 
   for (const id of commits) topic.commits.set(id, Math.max(found.get(id) ?? 0, topic.commits.get(id) ?? 0));
 }
 
-async function narrowToSymbol(
-  context: Context & { commitsOfLines?(path: string, first: number, last: number): Promise<string[] | undefined> },
-  topic: Topic,
-  { path, line, endLine }: GraphNode,
-): Promise<void> {
+async function narrowToSymbol(context: Context, topic: Topic, { path, line, endLine }: GraphNode): Promise<void> {
   const hashes = await context.commitsOfLines?.(path, line, endLine);
   if (!hashes?.length) {
     topic.notes.push(
