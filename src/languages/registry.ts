@@ -3,9 +3,11 @@ import { go } from './go/language.ts';
 import { java } from './java/language.ts';
 import type { Language } from './language.ts';
 import { python } from './python/index.ts';
-import { typescript } from './typescript/language.ts';
+import { svelte } from './svelte/index.ts';
+import { typescript } from './typescript/index.ts';
+import { vue } from './vue/index.ts';
 
-export const languages: readonly Language[] = [python, typescript, go, java];
+export const languages: readonly Language[] = [python, typescript, go, java, vue, svelte];
 
 const byExtension = new Map(languages.flatMap((language) => language.extensions.map((each) => [each, language])));
 

@@ -1,5 +1,5 @@
 // Only what carries a project's types from one place to another. Anything left out counts as outside the project.
-import { AWAITED, BUILT_INS, ELEMENT, REACT } from './keys.ts';
+import { AWAITED, BUILT_INS, ELEMENT, REACT, REF_VALUE, STORE_VALUE, SVELTE_STORE, VUE } from './keys.ts';
 
 const visitors = (names: string, result: string): string =>
   names
@@ -55,6 +55,14 @@ export class Map<K, V> implements Iterable<[K, V]> {
 export const window: Window;
 export const navigator: Navigator;
 
+// The compilers of Vue and Svelte provide these without an import.
+export function defineProps<T>(): T;
+export function withDefaults<T>(props: T, defaults: unknown): T;
+export function $state<T>(initial: T): T;
+export function $derived<T>(value: T): T;
+export namespace $state { function raw<T>(initial: T): T; function snapshot<T>(value: T): T }
+export namespace $derived { function by<T>(compute: () => T): T }
+
 export class WeakRef<T> { constructor(target: T); deref(): T }
 
 export class Promise<T> {
@@ -96,4 +104,36 @@ import * as everything from '${REACT}';
 export default everything;
 `;
 
-export const library: Readonly<Record<string, string>> = { [BUILT_INS]: builtIns, [REACT]: react };
+const vue = `
+export interface Ref<T> { value: T; '${REF_VALUE}': T }
+export type PropType<T> = T;
+export function ref<T>(initial: T): Ref<T>;
+export function computed<T>(get: () => T): Ref<T>;
+export function reactive<T>(value: T): T;
+export function unref<T>(value: T | Ref<T>): T;
+export function inject<T>(): T;
+export function watch<T>(source: Ref<T> | (() => T), changed: (now: T, before: T) => void): void;
+export {
+  Ref as ComputedRef, Ref as ShallowRef, ref as shallowRef, ref as useTemplateRef, unref as toValue,
+  reactive as shallowReactive, reactive as readonly, reactive as markRaw, reactive as toRaw,
+};
+`;
+
+const svelteStore = `
+export interface Writable<T> {
+  '${STORE_VALUE}': T;
+  subscribe(changed: (value: T) => void): void;
+  update(change: (value: T) => T): void;
+}
+export function writable<T>(initial: T): Writable<T>;
+export function derived<T, U>(store: Writable<T>, compute: (value: T) => U): Writable<U>;
+export function get<T>(store: Writable<T>): T;
+export { Writable as Readable, writable as readable };
+`;
+
+export const library: Readonly<Record<string, string>> = {
+  [BUILT_INS]: builtIns,
+  [REACT]: react,
+  [VUE]: vue,
+  [SVELTE_STORE]: svelteStore,
+};

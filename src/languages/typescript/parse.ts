@@ -37,6 +37,11 @@ export function parse(text: string, dialect: Dialect): Parsed {
   return dialect === 'jsx' ? repair(attempt(text, 'tsx'), 'tsx') : repair(first, dialect);
 }
 
+export function parseIfSound(text: string, dialect: Dialect): Parsed | undefined {
+  const parsed = attempt(text, dialect);
+  return parsed.failure ? undefined : parsed;
+}
+
 /** The parser gives nothing for a file with a serious error, so the broken parts are mended or blanked, one by one. */
 function repair(broken: Attempt, dialect: Dialect): Parsed {
   let best = broken;

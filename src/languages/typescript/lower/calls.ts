@@ -9,29 +9,10 @@ import type {
 import { OUTSIDE, UNKNOWN } from '../../expressions.ts';
 import type { Expr } from '../../facts.ts';
 import { COMMONJS_EXPORT, INDEXED } from '../keys.ts';
+import { knownCall } from './known-calls.ts';
 import type { Lowering, Naming } from './lowering.ts';
-import { inherit } from './prototypes.ts';
 import { lowerTest } from './tests.ts';
 import { withoutAssertions } from './wrappers.ts';
-
-/** Built-in functions whose results the library outline cannot express. */
-const BUILT_IN_RESULTS: Record<string, (cx: Lowering, first: Expr, all: Expr[]) => Expr> = {
-  'Object.assign': (cx, _, all) => cx.b.union(all),
-  'Object.freeze': (_, first) => first,
-  'Object.seal': (_, first) => first,
-  'Object.create': (_, first) => first,
-  'Object.values': (cx, first) => cx.builtIn('Array', cx.member(first, INDEXED)),
-  'Object.keys': (cx) => cx.builtIn('Array', OUTSIDE),
-  'Object.entries': (cx, first) =>
-    cx.builtIn('Array', cx.b.tuple(cx.b.global('Array'), [OUTSIDE, cx.member(first, INDEXED)])),
-  'Promise.resolve': (cx, first) => cx.builtIn('Promise', cx.awaited(first)),
-  'Promise.race': (cx, first) => cx.builtIn('Promise', cx.awaited(cx.elementOf(first))),
-  'Promise.all': (cx, first) => {
-    const items = [0, 1, 2, 3].map((position) => cx.awaited(cx.b.item(first, position, cx.elementOf(first))));
-    return cx.builtIn('Promise', cx.b.tuple(cx.b.global('Array'), items));
-  },
-  'JSON.parse': () => UNKNOWN,
-};
 
 /** `wrapped` names the function that is the first argument, which is then the result. */
 export function lowerCall(cx: Lowering, node: CallExpression | NewExpression, wrapped?: Naming): Expr {
@@ -54,10 +35,7 @@ export function lowerCall(cx: Lowering, node: CallExpression | NewExpression, wr
   b.fill(pending, call);
 
   if (wrapped) return args[0] ?? call;
-  const name = dottedName(callee);
-  if (cx.constructors.size > 0) inherit(cx, name, node.arguments, args);
-  if (name === 'Proxy' && constructs) return args[0] ?? call;
-  return (name.includes('.') ? BUILT_IN_RESULTS[name]?.(cx, args[0] ?? UNKNOWN, args) : undefined) ?? call;
+  return knownCall(cx, dottedName(callee), node.arguments, args) ?? call;
 }
 
 export function lowerTaggedTemplate(cx: Lowering, { tag, quasi }: TaggedTemplateExpression): Expr {

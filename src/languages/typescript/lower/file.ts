@@ -1,17 +1,16 @@
 import type { Program } from 'oxc-parser';
 import { FactsBuilder, FILE } from '../../builder.ts';
 import type { Expr, Extraction } from '../../facts.ts';
+import { typescript } from '../index.ts';
 import { BUILT_INS, GLOBALS } from '../keys.ts';
-import { typescript } from '../language.ts';
 import { tooDeep } from '../nesting.ts';
-import type { Parsed } from '../parse.ts';
 import { finishCommonJs } from './assignments.ts';
 import { lowerDefinition, lowerExpression } from './expressions.ts';
 import { bindDocImports } from './jsdoc.ts';
 import { type FileInfo, type Grammar, Lowering } from './lowering.ts';
 import { lowerModule, publishGlobal } from './modules.ts';
 import { findConstructors } from './prototypes.ts';
-import { Source } from './source.ts';
+import type { Source } from './source.ts';
 import { lowerStatement } from './statements.ts';
 import { lowerType } from './types.ts';
 
@@ -22,22 +21,20 @@ const grammar: Grammar = {
   type: lowerType,
 };
 
-/** `lowerBody` is for files in which the script is only a part, such as components. */
-export function lowerFile(file: FileInfo, { text, program, comments }: Parsed, lowerBody = lowerProgram): Extraction {
+export function lowerFile(file: FileInfo, source: Source, lowerBody: (cx: Lowering) => void): Extraction {
   const b = new FactsBuilder(file.path, file.language);
-  const cx = new Lowering(file, b, new Source(text, comments), grammar);
   b.opens.push(b.module(BUILT_INS), b.namespace(GLOBALS));
   try {
-    if (cx.isJavaScript) bindDocImports(cx);
-    findConstructors(cx);
-    lowerBody(cx, program);
+    lowerBody(new Lowering(file, b, source, grammar));
     return b.finish();
   } catch (error) {
     throw error instanceof RangeError ? tooDeep() : error;
   }
 }
 
-function lowerProgram(cx: Lowering, program: Program): void {
+export function lowerProgram(cx: Lowering, program: Program): void {
+  if (cx.isJavaScript) bindDocImports(cx);
+  findConstructors(cx);
   const { b, file } = cx;
   const unexported: [string, Expr][] = [];
   lowerModule(cx, program.body, FILE, (name, value) => unexported.push([name, value]));

@@ -78,7 +78,8 @@ export class Lowering {
   constructor(
     readonly file: FileInfo,
     readonly b: FactsBuilder,
-    readonly source: Source,
+    /** A component has several texts, which are lowered in turn. */
+    public source: Source,
     private readonly grammar: Grammar,
   ) {
     this.isJavaScript = file.dialect === 'jsx' || file.dialect === 'js';

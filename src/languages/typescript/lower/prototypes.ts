@@ -4,6 +4,7 @@ import { Op, operand, opOf } from '../../expressions.ts';
 import type { DeclarationIndex, Expr } from '../../facts.ts';
 import type { Lowering } from './lowering.ts';
 
+const MIXES_IN = /(?:^|\.)(?:assign|setPrototypeOf|mixin|extend|merge)$/;
 const GIVEN_A_PROTOTYPE = /(?<![\w$.])([\w$]+)\.prototype(?:\.[\w$]+)?\s*[=,](?!=)|\binherits\(\s*([\w$]+)/g;
 
 /** A function is lowered before its prototype is seen, so the text is searched first. */
@@ -42,11 +43,12 @@ export function addBase(cx: Lowering, name: string | undefined, base: Expr): voi
   declaration.bases = [base, ...(declaration.bases ?? [])];
 }
 
-/** Understands the calls that give a constructor its base or its methods. */
+/** Understands the calls that give a constructor or an object its base or its methods. */
 export function inherit(cx: Lowering, callee: string, [child]: readonly Argument[], [, parent]: readonly Expr[]): void {
-  if (parent === undefined) return;
-  if (callee === 'Object.assign' || callee === 'Object.setPrototypeOf') addBase(cx, prototypeOwner(child), parent);
-  else if (/\binherits$/.test(callee) && child?.type === 'Identifier') addBase(cx, child.name, cx.b.type(parent));
+  if (parent === undefined || !cx.isJavaScript) return;
+  const name = child?.type === 'Identifier' ? child.name : undefined;
+  if (MIXES_IN.test(callee)) addBase(cx, name ?? prototypeOwner(child), parent);
+  else if (/\binherits$/.test(callee)) addBase(cx, name, cx.b.type(parent));
 }
 
 export function declarationOf({ b: { code } }: Lowering, value: Expr): DeclarationIndex | undefined {

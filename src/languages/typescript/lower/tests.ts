@@ -1,7 +1,7 @@
 // Tests that are written as callbacks, for Jest, Vitest, Mocha, Jasmine, Playwright, AVA and Node's own runner.
 import type { Argument, CallExpression, Expression } from 'oxc-parser';
 import type { Properties } from '../../../graph/model.ts';
-import { typescript } from '../language.ts';
+import { typescript } from '../index.ts';
 import { isFunction, lowerFunction } from './functions.ts';
 import type { Lowering } from './lowering.ts';
 
