@@ -9,11 +9,9 @@ import { type HookEvent, parseEvent } from './event.ts';
 const DEADLINE_MS = 2000;
 const EVENTS = /^(?:SessionStart|UserPromptSubmit|SubagentStart|PreToolUse|PostToolUse|Stop)$/;
 
-/** Has the daemon follow the project, starting one if need be. A daemon that the user stopped mid-session stays so. */
-async function enlist(root: string, isStart: boolean): Promise<void> {
-  const { isProject, register } = await import('../live/projects.ts');
-  if (!isStart && isProject(root)) return;
-  await register(root);
+/** Has the daemon follow the project, starting one if need be. */
+async function enlist(root: string): Promise<void> {
+  await (await import('../live/projects.ts')).register(root);
   await (await import('../live/control.ts')).startDaemon();
   await callDaemon({ kind: 'register', root });
 }
@@ -29,14 +27,18 @@ async function answer(event: HookEvent): Promise<string> {
     return '';
   if (daemonIsOff()) return answerAlone(root, event);
   const ask = (): Promise<string | undefined> => delegate(root, { kind: 'hook', payload: event });
-  const isStart = event.name === 'SessionStart';
-  const warm = isStart ? undefined : await ask();
+  if (event.name === 'SessionStart') {
+    (await import('./memory.ts')).startSession(root, event);
+    // The daemon may be building for a while yet, and a session does not wait for that.
+    await enlist(root);
+    return '';
+  }
+  const warm = await ask();
   if (warm !== undefined) return warm;
-  await enlist(root, isStart);
-  if (!isStart) return (await ask()) ?? answerAlone(root, event);
-  // The daemon may be building for a while yet, and a session does not wait for that.
-  (await import('./memory.ts')).startSession(root, event);
-  return '';
+  // A work tree may be new since the session began. A daemon that the user has stopped stays so.
+  if ((await import('../live/projects.ts')).isProject(root)) return answerAlone(root, event);
+  await enlist(root);
+  return (await ask()) ?? '';
 }
 
 export async function runHook(): Promise<void> {

@@ -5,7 +5,7 @@ import { UserError } from '../platform/errors.ts';
 import { dataHome } from '../platform/paths.ts';
 import { buildId, programFile } from '../platform/program.ts';
 import { callDaemon, daemonIsOff, readAddress } from './client.ts';
-import { takeDaemonLock } from './lock.ts';
+import { isDaemonAlive } from './lock.ts';
 import { isCallersSetting, type Status } from './protocol.ts';
 
 const WAIT_MS = 15_000;
@@ -13,13 +13,6 @@ const WAIT_MS = 15_000;
 const readPid = (): number | undefined => readAddress()?.pid;
 
 export const daemonStatus = (): Promise<Status | undefined> => callDaemon<Status>({ kind: 'status' });
-
-/** True also for a daemon that is hung, or is still starting. */
-export function isDaemonAlive(): boolean {
-  const lock = takeDaemonLock();
-  lock?.release();
-  return !lock;
-}
 
 async function waitFor<Value>(check: () => Value | Promise<Value>, limitMs = WAIT_MS): Promise<Value> {
   for (const deadline = Date.now() + limitMs; ; await sleep(15)) {
@@ -47,15 +40,19 @@ function kill(pid: number): void {
   }
 }
 
+/** A daemon clears the last one's address as it takes the lock, so while the lock is held, the pid is the holder's. */
+async function livePid(): Promise<number | undefined> {
+  const pid = await waitFor(() => !isDaemonAlive() || readPid());
+  return typeof pid === 'number' ? pid : undefined;
+}
+
 /** Gives the pid of the daemon that it stopped, if one ran. */
 export async function stopDaemon(): Promise<number | undefined> {
-  // A daemon clears the last one's address as it takes the lock, so while the lock is held, the pid is the holder's.
-  await waitFor(() => !isDaemonAlive() || readPid());
-  const pid = isDaemonAlive() ? readPid() : undefined;
+  const pid = await livePid();
   if (pid === undefined) return undefined;
   const isGone = (): boolean => !isDaemonAlive() || (readPid() ?? pid) !== pid;
   const agreed = await callDaemon({ kind: 'stop' });
-  if (!(await waitFor(isGone, agreed ? 5000 : 0))) kill(pid);
+  if (!(await waitFor(isGone, agreed ? 5000 : 100))) kill(pid);
   if (!(await waitFor(isGone))) throw new UserError(`the daemon (pid ${pid}) does not stop`);
   return pid;
 }
@@ -63,10 +60,11 @@ export async function stopDaemon(): Promise<number | undefined> {
 /** Leaves a daemon of this build running, in place of one that is hung or of another. */
 export async function startDaemon(): Promise<Status> {
   if (daemonIsOff()) throw new UserError('CODELORE_NO_DAEMON is set: unset it to start the daemon');
-  await waitFor(() => !isDaemonAlive() || readPid());
-  const running = await daemonStatus();
-  if (running?.build === buildId()) return running;
-  await stopDaemon();
+  if (await livePid()) {
+    const running = await daemonStatus();
+    if (running?.build === buildId()) return running;
+    await stopDaemon();
+  }
   spawnDaemon();
   const started = await waitFor(daemonStatus);
   if (!started) throw new UserError('the daemon did not start: "codelore daemon run" shows why');

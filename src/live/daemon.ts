@@ -128,17 +128,13 @@ class Daemon {
   }
 }
 
-/** Held here, so that it is never collected. */
-let lock: ReturnType<typeof takeDaemonLock>;
-
 /** Becomes the user's daemon. False if there is one already. */
 export async function runDaemon(): Promise<boolean> {
   // Whoever asks whether a daemon is alive takes the lock for a moment, and a daemon that hands over still has it.
-  for (let tries = 0; tries < 20 && !lock; tries++) {
-    lock = takeDaemonLock();
-    if (!lock) await sleep(25);
+  for (let tries = 0; !takeDaemonLock(); tries++) {
+    if (tries === 20) return false;
+    await sleep(25);
   }
-  if (!lock) return false;
   rmSync(daemonFile('address.json'), { force: true });
   const daemon = new Daemon();
   for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.on(signal, () => daemon.stop(signal));

@@ -45,7 +45,8 @@ function projectLine({ root, state, generation, watching, worker, problem }: Pro
 }
 
 async function status({ json }: { json?: boolean }): Promise<void> {
-  const { daemonStatus, isDaemonAlive } = await control();
+  const { daemonStatus } = await control();
+  const { isDaemonAlive } = await import('../../live/lock.ts');
   const running = await daemonStatus();
   if (json) printJson(running ?? { pid: null, projects: [] });
   if (!running)

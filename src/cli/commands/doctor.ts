@@ -58,7 +58,8 @@ async function checkIndex(root: string | undefined): Promise<Result> {
 
 async function checkDaemon(root: string | undefined): Promise<Result> {
   if (daemonIsOff()) return note('switched off by CODELORE_NO_DAEMON');
-  const { daemonStatus, isDaemonAlive } = await import('../../live/control.ts');
+  const { daemonStatus } = await import('../../live/control.ts');
+  const { isDaemonAlive } = await import('../../live/lock.ts');
   const status = await daemonStatus();
   const start = 'codelore daemon start';
   if (!status)
