@@ -1,6 +1,6 @@
 // Bundles the program into dist/: `cli.js` starts `bundle.js`, in which each module runs when it is first imported.
 import { createHash } from 'node:crypto';
-import { chmodSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { build } from 'esbuild';
 import { copyGrammars } from './grammars.mjs';
@@ -69,6 +69,7 @@ await build({
   define: { CODELORE_BUNDLE_HASH: hashOf(['dist/bundle.js']) },
 });
 chmodSync('dist/cli.js', 0o755);
+cpSync('src/ingest/coverage/probes', 'dist/probes', { recursive: true });
 
 const inputs = [...new Set(bundles.flatMap(({ metafile }) => Object.keys(metafile.inputs)))];
 const grammars = copyGrammars(

@@ -8,6 +8,9 @@ async function main(args: string[]): Promise<void> {
   const [name = '', ...words] = args;
   const question = registeredName(name);
   if (question && !flagsOf(words).some((flag) => flag === '--help' || flag === '-h')) {
+    if (question === 'tests' && flagsOf(words).includes('--run')) {
+      return (await import('./run-tests.ts')).runSelectedTests(words);
+    }
     return (await import('./question.ts')).runQuestion(question, words);
   }
   const runBare = words.length === 0 ? (await loadCommand(name))?.runBare : undefined;

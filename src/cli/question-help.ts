@@ -20,6 +20,8 @@ function define(command: Command, question: Question): void {
       command.argument(parameter.required ? `<${name}>` : `[${name}]`, `${parameter.description}; - reads stdin`);
     } else command.addOption(optionFor(parameter));
   }
+  if (question.name === 'tests')
+    command.option('--run', 'Run the sample and then, without --limit, the other affected tests');
   command.option('--json', 'Print the data, the evidence and the text as one object');
 }
 

@@ -30,6 +30,7 @@ export function contextOf(root: string, graph: GraphReader): Omit<Context, 'evid
       },
     },
     commitsOfLines: async (...lines) => (await import('../ingest/git/lines.ts')).commitsOfLines(root, ...lines),
+    coverage: async (work) => (await import('../store/lasting/coverage.ts')).CoverageStore.reading(root, work),
     source(path) {
       const text = texts.get(path) ?? sourceOf(root, graph, path);
       texts.set(path, text);

@@ -1,4 +1,5 @@
 import type * as z from 'zod/mini';
+import type { CoverageReader } from '../graph/coverage.ts';
 import type { GraphEdge, GraphNode } from '../graph/model.ts';
 import type { GraphReader } from '../graph/ports.ts';
 
@@ -15,6 +16,8 @@ export interface Context {
   source(path: string): Promise<string | undefined>;
   /** The hashes of the commits that shaped some lines of a file. Only a clone can tell, and not every clone. */
   commitsOfLines?(path: string, first: number, last: number): Promise<string[] | undefined>;
+  /** Runs `work` on one state of the recorded test coverage. Absent where none can be kept. */
+  coverage?<Result>(work: (reader: CoverageReader) => Promise<Result>): Promise<Result>;
   /** The clone's root folder. A team's graph and an organisation's brain have none. */
   root?: string;
   /** What agents did before on this machine. */

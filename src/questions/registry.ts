@@ -16,6 +16,8 @@ const QUESTIONS: Record<string, () => Promise<Question>> = {
   co_changes: async () => (await import('./code/co-changes.ts')).coChanges,
   load_bearing: async () => (await import('./code/load-bearing.ts')).loadBearing,
   // Tests
+  tests: async () => (await import('./tests/tests.ts')).tests,
+  untested: async () => (await import('./tests/untested.ts')).untested,
   // Architecture
   // History and people
   // Memory

@@ -18,6 +18,7 @@ const COMMANDS: Record<string, () => Promise<CommandModule>> = {
   status: () => import('./status.ts'),
   export: () => import('./export.ts'),
   // Tests and history
+  coverage: () => import('./coverage.ts'),
   brain: () => import('./brain.ts'),
   // Agents and servers
   mcp: () => import('./mcp.ts'),

@@ -1,0 +1,111 @@
+import * as z from 'zod/mini';
+import { functionOf } from '../../graph/coverage.ts';
+import { readChanges } from '../../platform/diff.ts';
+import { UsageError } from '../../platform/errors.ts';
+import { described, file, flag, symbol, text, within } from '../fields.ts';
+import { fitting, leftOut, oneLine, plural, row, some, title } from '../format.ts';
+import { type Context, defineQuestion } from '../question.ts';
+import { resolveSubject } from '../subject.ts';
+import { type Change, changeOf, wholeChange } from './change.ts';
+import { runnerId } from './names.ts';
+import { byFunction, selectTests, type TestPick, type TestSelection } from './picks.ts';
+import { describeStaleness } from './recorded.ts';
+
+const input = z.object({
+  symbol: z.optional(described(symbol.clone(), 'Default: the uncommitted change')),
+  file,
+  base: z.optional(text('Diff from this git ref')),
+  all: flag('Every affected test'),
+  limit: z.optional(described(z.int().check(z.minimum(1)), 'Sample size')),
+  in: within,
+});
+type Input = z.output<typeof input>;
+
+const BUDGET_TOKENS = 8000;
+
+export const tests = defineQuestion({
+  name: 'tests',
+  summary: 'Which tests to run for a change, symbol or file, likeliest to fail first',
+  example: '--base main',
+  input,
+  subject: 'symbol',
+
+  async ask(given, context): Promise<TestSelection> {
+    return selectTests(context, await changeAskedAbout(given, context), given);
+  },
+
+  render(data, given): string {
+    const rows = [
+      ...data.tests.slice(0, data.sampled).map(pickRow),
+      ...byFunction(data.tests.slice(data.sampled)).map(functionRow),
+    ];
+    const shown = fitting(rows, BUDGET_TOKENS);
+    const more = data.affected - data.tests.length;
+    return [
+      headline(data, given),
+      ...shown,
+      ...leftOut(rows.length - shown.length, 'narrow with in, or use --json'),
+      ...(more > 0 ? [`… ${plural(more, 'more test')} could be affected; all lists them`] : []),
+      ...footnotes(data),
+    ].join('\n');
+  },
+});
+
+async function changeAskedAbout({ symbol, file, base }: Input, context: Context): Promise<Change> {
+  const subject = symbol ?? file;
+  if (subject !== undefined) {
+    if (base !== undefined) throw new UsageError('tests takes a symbol or a base, not both.');
+    return wholeChange(await resolveSubject(context.graph, { symbol: subject, file }));
+  }
+  if (!context.root) throw new UsageError('With no clone at hand there is no change to read: name a symbol or file.');
+  return changeOf(context, await readChanges(context.root, base));
+}
+
+function headline({ verdict, changed, otherFiles, affected, sampled, recording }: TestSelection, given: Input): string {
+  const what = some([...changed.map(title), ...otherFiles], 4);
+  if (verdict === 'affected') {
+    const count =
+      given.all || sampled === affected ? plural(affected, 'test') : `${sampled} of ${plural(affected, 'test')}`;
+    return `${count} for ${what || 'the change'}:`;
+  }
+  if (verdict === 'unknown') return `Cannot tell which tests ${what} affects: the graph knows no test that could.`;
+  if (!what) return `No test is affected: no code has changed${given.base ? ` since ${given.base}` : ''}.`;
+  return `No test is affected by ${what}${recording ? '' : ', as far as the static graph shows'}.`;
+}
+
+function reasonFor({ basis, via, guessed }: TestPick): string {
+  if (basis === 'edited') return 'new or edited';
+  if (basis === 'always') return 'always run';
+  if (basis === 'spawns') return 'starts a process, which is not measured';
+  if (basis === 'follows') return 'runs after an affected test that opens files';
+  if (basis === 'widened') return `${via[0]} changed`;
+  const path = via.length > 4 ? [...via.slice(0, 2), '…', ...via.slice(-2)] : via;
+  return `${basis}${guessed ? ', by a guess' : ''}${path.length > 0 ? `: ${path.join(' → ')}` : ''}`;
+}
+
+function pickRow(pick: TestPick): string {
+  return `${oneLine(pick.id, 200)} (${reasonFor(pick)})`;
+}
+
+function functionRow(cases: readonly TestPick[]): string {
+  const first = cases[0] as TestPick;
+  if (cases.length === 1) return pickRow(first);
+  return `${runnerId(functionOf(first))} (${plural(cases.length, 'case')}; ${reasonFor(first)})`;
+}
+
+function footnotes({ verdict, unreached, recording }: TestSelection): string[] {
+  if (verdict !== 'affected') return recording && unreached.length > 0 ? [describeStaleness(recording)] : [];
+  return [
+    ...(unreached.length > 0
+      ? [
+          `No test runs ${some(
+            unreached.map((node) => row(node)),
+            5,
+          )}.`,
+        ]
+      : []),
+    recording
+      ? describeStaleness(recording)
+      : 'No coverage is recorded, so paths are static; see `codelore coverage run`.',
+  ];
+}

@@ -1,0 +1,127 @@
+import * as z from 'zod/mini';
+import { unresolvedId } from '../../graph/ids.ts';
+import { familyOf } from '../../graph/layout.ts';
+import type { GraphNode } from '../../graph/model.ts';
+import type { GraphReader } from '../../graph/ports.ts';
+import { limit, within } from '../fields.ts';
+import { type Brief, brief, leftOut, plural, row } from '../format.ts';
+import { type Context, defineQuestion } from '../question.ts';
+import { byImportance, isWithin } from '../subject.ts';
+import { IMPLICIT } from './links.ts';
+import { describeStaleness, Recorded, type Staleness } from './recorded.ts';
+import { Sources } from './sources.ts';
+
+interface Row extends Brief {
+  basis: 'measured' | 'static';
+  callers: number;
+}
+
+interface Data {
+  functions: Row[];
+  untested: number;
+  total: number;
+  recording?: Staleness;
+}
+
+export const untested = defineQuestion({
+  name: 'untested',
+  summary: 'Functions that no test reaches, the most load-bearing first',
+  example: '--in src',
+  input: z.object({ limit: limit(20), in: within }),
+  needs: ['ranks'],
+
+  ask(input, context): Promise<Data> {
+    const sources = new Sources(context);
+    return Recorded.use(context, sources, (recorded) => findUntested(input, context, sources, recorded));
+  },
+
+  render({ functions, untested, total, recording }): string {
+    if (total === 0) return 'There is no function here.';
+    const basis = recording
+      ? describeStaleness(recording)
+      : 'No coverage is recorded, so a possible path from a test counts; see `codelore coverage run`.';
+    if (untested === 0) return `Tests reach all ${plural(total, 'function')}. ${basis}`;
+    return [
+      `No test reaches ${untested} of ${plural(total, 'function')}:`,
+      ...functions.map((each) =>
+        row(each, each.callers > 0 && plural(each.callers, 'caller'), recording && each.basis === 'static' && 'static'),
+      ),
+      ...leftOut(untested - functions.length),
+      basis,
+    ].join('\n');
+  },
+});
+
+async function findUntested(
+  input: { limit: number; in?: string },
+  context: Context,
+  sources: Sources,
+  recorded: Recorded | undefined,
+): Promise<Data> {
+  const { graph } = context;
+  const measured = new Set(recorded?.tests.map(({ path }) => familyOf(path)));
+  const isMeasured = (node: GraphNode): boolean => measured.has(familyOf(node.path));
+  const all = await graph.find({ kinds: ['Function'] });
+  const functions = all.filter((node) => node.role === undefined && isWithin(node.path, input.in));
+  const reached = functions.every(isMeasured) ? new Set() : await reachedFromTests(graph, all);
+
+  const found: GraphNode[] = [];
+  let edited = 0;
+  for (const node of functions.sort(byImportance)) {
+    if (await recorded?.isEdited(node)) edited++;
+    if (isMeasured(node) ? recorded?.has(node.id) : reached.has(node.id)) continue;
+    if (!NO_BODY.test(await sources.text(node))) found.push(node);
+  }
+  const shown = found.slice(0, input.limit);
+  const calls = await graph.edges(
+    shown.map(({ id }) => id),
+    'in',
+    ['CALLS', 'USES'],
+  );
+  context.evidence.add(shown);
+  const rows = shown.map(
+    (node): Row => ({
+      ...brief(node),
+      basis: isMeasured(node) ? 'measured' : 'static',
+      callers: new Set(calls.filter(({ to }) => to === node.id).map(({ from }) => from)).size,
+    }),
+  );
+  return { functions: rows, untested: found.length, total: functions.length, recording: recorded?.staleness(edited) };
+}
+
+/** A signature in an interface, a protocol or an abstract class has nothing to test. */
+const NO_BODY =
+  /@(\w+\.)?abstractmethod|:\s*\.\.\.\s*$|raise NotImplementedError[^\n]*\s*$|^(?![\s\S]*(\{\s*\n|\bdef |=>|\{.*\}\s*$))/;
+
+/** The ids of all that tests, and the files that hold them, may run. */
+async function reachedFromTests(graph: GraphReader, functions: readonly GraphNode[]): Promise<Set<string>> {
+  const next = new Map<string, string[]>();
+  const link = (from: string, to: string): void => {
+    next
+      .set(from, next.get(from) ?? [])
+      .get(from)
+      ?.push(to);
+  };
+  const byId = new Map(functions.map((node) => [node.id, node]));
+  for (const { kind, from, to } of await graph.allEdges([
+    'CALLS',
+    'USES',
+    'UNRESOLVED',
+    'EXTENDS',
+    'IMPORTS',
+    'OVERRIDES',
+    'DEFINES',
+  ])) {
+    const part = byId.get(to);
+    if (kind === 'OVERRIDES') link(to, from);
+    else if (kind !== 'DEFINES' || (part && (byId.has(from) || part.props?.constructs || IMPLICIT.test(part.name))))
+      link(from, to);
+  }
+  for (const { id, name, props } of functions) if (props?.member) link(unresolvedId(name), id);
+
+  const tests = await graph.find({ kinds: ['Test'] });
+  const helpers = functions.filter(({ role }) => role === 'test');
+  const reached = new Set([...tests, ...helpers].flatMap(({ id, path }) => [id, path]));
+  for (const id of reached) for (const other of next.get(id) ?? []) reached.add(other);
+  return reached;
+}
