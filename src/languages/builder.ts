@@ -20,6 +20,8 @@ export interface BindOptions {
 export interface BuilderOptions {
   /** Whether a variable with a declared type takes the narrower type of what it is assigned. */
   narrowsOnAssignment?: boolean;
+  /** Whether a local name counts only from where it is bound, so that in `node := node{}` the second is the outer one. */
+  bindsInOrder?: boolean;
 }
 
 /**
@@ -222,7 +224,8 @@ export class FactsBuilder extends ExpressionBuilder {
     const { path, language, code, strings, scopes, references, declarations } = this;
     const { opens, reexports, published, wildcardKeys } = this;
     const { nodes, parents } = makeNodes(path, [...this.symbols.values()]);
-    const outward = { declarations, opens, reexports, published, wildcardKeys };
+    const { bindsInOrder = false } = this.options;
+    const outward = { bindsInOrder, declarations, opens, reexports, published, wildcardKeys };
     return { nodes, parents, facts: finishFacts({ path, language, code, strings, scopes, references, ...outward }) };
   }
 

@@ -43,7 +43,7 @@ export interface Semantics {
   staticallyTyped?: boolean;
   /** Whether a call takes the first overload that fits, and not the best. */
   firstOverloadWins?: boolean;
-  /** Whether a class's overloads add to those of its bases, and so differ from them by their parameter types. */
+  /** Whether overloads are separate functions, which add to those of a class's bases unless their parameters match. */
   inheritsOverloads?: boolean;
 }
 

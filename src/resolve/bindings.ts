@@ -3,6 +3,7 @@ import type { Engine } from './engine.ts';
 import {
   type Bindings,
   classOf,
+  declared,
   type Entity,
   gather,
   type Instance,
@@ -70,7 +71,8 @@ function substituteThing(thing: Thing, bindings: Bindings): Value {
   if (!isOpen(thing)) return [thing];
   if (thing.kind === 'generic') return bindings.types?.get(thing.entity) ?? [thing];
   if (thing.kind === 'classOf') return substituteThing(thing.of, bindings).map(classOf);
-  if (thing.kind === 'declared') return [{ ...thing, bindings: layered(thing.bindings, bindings) }];
+  if (thing.kind === 'declared')
+    return [declared(thing.entity, thing.args, layered(thing.bindings, bindings), thing.receiver)];
   if (thing.kind !== 'instance') return [thing];
   return thing.isSelf && bindings.self ? [bindings.self] : [substituteParts(thing, bindings)];
 }

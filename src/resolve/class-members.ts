@@ -7,6 +7,7 @@ import { haveSameParameters } from './parameters.ts';
 import {
   type Bindings,
   type Declared,
+  declared,
   type Entity,
   type FoundMember,
   type Instance,
@@ -32,21 +33,34 @@ export function instanceMember(engine: Engine, receiver: Instance, key: string, 
   if (found.length === 0 && fallbackKey && IS_NAME.test(key)) found = find(engine, receiver.entity, fallbackKey);
   if (found.length === 0) return missing(engine, receiver.entity, key);
   const bound = self ?? (receiver.isSuper ? { ...receiver, isSuper: false } : receiver);
-  return found.flatMap(({ holder, value }) => {
-    const bindings = bindingsOf(engine, receiver, holder, bound);
-    return value.flatMap((thing) =>
-      thing.kind === 'declared' ? { ...thing, bindings, receiver } : substituteAll([thing], bindings),
-    );
-  });
+  if (found.length > 1) return found.flatMap((member) => bind(engine, member, receiver, bound));
+  const member = found[0] as FoundMember;
+  if (bound !== receiver || !isPlain(receiver) || !isPlain(member.holder)) return bind(engine, member, receiver, bound);
+  // With no type arguments on either side, all receivers of a class get the same.
+  const use = receiver.isSelf ? 'onSelf' : 'onInstance';
+  member[use] ??= bind(engine, member, receiver, bound);
+  return member[use];
 }
+
+const isPlain = ({ args, entity }: Instance): boolean => args.length === 0 && entity.declaration.name !== '';
 
 export function staticMember(engine: Engine, owner: Declared, key: string): Value {
   const receiver = instance(owner.entity, owner.args);
   const ownKey = find(engine, owner.entity, staticKey(key)).length > 0 ? staticKey(key) : key;
   // The class is named outright, so no type was inferred on the way.
   return instanceMember(engine, receiver, ownKey).map((thing) =>
-    thing.kind === 'declared' ? { ...thing, receiver: undefined } : thing,
+    thing.kind === 'declared' ? declared(thing.entity, thing.args, thing.bindings) : thing,
   );
+}
+
+function bind(engine: Engine, { holder, value }: FoundMember, receiver: Instance, self: Thing): Value {
+  const bindings = bindingsOf(engine, receiver, holder, self);
+  const bound: Thing[] = [];
+  for (const thing of value) {
+    if (thing.kind === 'declared') bound.push(declared(thing.entity, thing.args, bindings, receiver));
+    else bound.push(...substituteAll([thing], bindings));
+  }
+  return bound;
 }
 
 function bindingsOf(engine: Engine, receiver: Instance, holder: Instance, self: Thing): Bindings[] {
@@ -69,7 +83,7 @@ function searchAncestors(engine: Engine, entity: Entity, key: string, skipsOwn: 
     const expr = skipsOwn && isOwn ? undefined : engine.files.member(file, declaration, key);
     if (expr === undefined) continue;
     const value = engine.named(file, expr).filter((thing) => !isOverridden(engine, thing, found));
-    found.push({ holder, value });
+    found.push({ holder, value, onSelf: undefined, onInstance: undefined });
     const isComplete =
       !entity.file.semantics.inheritsOverloads || !value.every((thing) => isDeclared(thing, 'function'));
     if (isComplete) break;

@@ -4,22 +4,22 @@ const STRENGTH: Record<Confidence, number> = { exact: 2, inferred: 1, guess: 0 }
 
 /** Gathers one edge for each kind and pair of ends. */
 export class EdgeSet {
-  private readonly edges: GraphEdge[] = [];
-  private readonly bySource = new Map<string, Map<string, GraphEdge[]>>();
+  readonly edges: GraphEdge[] = [];
+  private readonly bySource = new Map<string, Partial<Record<EdgeKind, Map<string, GraphEdge>>>>();
 
   add(kind: EdgeKind, from: string, to: string): GraphEdge {
-    let byTarget = this.bySource.get(from);
-    if (!byTarget) {
-      byTarget = new Map();
-      this.bySource.set(from, byTarget);
+    let byKind = this.bySource.get(from);
+    if (!byKind) {
+      byKind = { CALLS: undefined, USES: undefined, UNRESOLVED: undefined };
+      this.bySource.set(from, byKind);
     }
-    const between = byTarget.get(to);
-    const known = between?.find((edge) => edge.kind === kind);
-    if (known) return known;
-    const edge: GraphEdge = { kind, from, to };
-    if (between) between.push(edge);
-    else byTarget.set(to, [edge]);
-    this.edges.push(edge);
+    byKind[kind] ??= new Map();
+    let edge = byKind[kind].get(to);
+    if (!edge) {
+      edge = { kind, from, to, lines: undefined, confidence: undefined };
+      byKind[kind].set(to, edge);
+      this.edges.push(edge);
+    }
     return edge;
   }
 
@@ -28,15 +28,17 @@ export class EdgeSet {
     const edge = this.add(kind, from, to);
     if (confidence === 'guess' && edge.confidence && edge.confidence !== 'guess') return;
     if (!edge.lines || (edge.confidence === 'guess' && confidence !== 'guess')) edge.lines = [line];
-    else if (edge.lines.at(-1) !== line) edge.lines.push(line);
-    if (confidence && (!edge.confidence || STRENGTH[confidence] > STRENGTH[edge.confidence]))
+    else insertInOrder(edge.lines, line);
+    if (confidence && confidence !== edge.confidence && STRENGTH[confidence] >= STRENGTH[edge.confidence ?? 'guess'])
       edge.confidence = confidence;
   }
+}
 
-  finish(): GraphEdge[] {
-    for (const edge of this.edges)
-      if (edge.lines && edge.lines.length > 1)
-        edge.lines = [...new Set(edge.lines)].sort((first, second) => first - second);
-    return this.edges;
-  }
+/** Lines come nearly in order, so the place is at or near the end. */
+function insertInOrder(lines: number[], line: number): void {
+  let at = lines.length;
+  while (at > 0 && (lines[at - 1] as number) > line) at--;
+  if (at > 0 && lines[at - 1] === line) return;
+  if (at === lines.length) lines.push(line);
+  else lines.splice(at, 0, line);
 }

@@ -3,9 +3,9 @@ import { posix } from 'node:path';
 import { symbolId } from '../graph/ids.ts';
 import type { Declaration, DeclarationIndex, Expr } from '../languages/facts.ts';
 import { type FileView, LIBRARY_PREFIX } from '../languages/language.ts';
-import { folderName, hashName, manifestsName, namespaceUnit, PATHS_UNIT } from './keys.ts';
+import { folderName, keyOf, manifestsName, namespaceUnit, PATHS_UNIT } from './keys.ts';
 import { Basis, type Memo, type Table } from './memo.ts';
-import { type Entity, NONE, type SourceFile } from './values.ts';
+import { declared, type Entity, NONE, type SourceFile } from './values.ts';
 import type { Workspace } from './workspace.ts';
 
 /** A table that was stored and read back has a prototype, whose members must not count. */
@@ -44,7 +44,7 @@ export class Files {
   }
 
   published(namespace: string, key: string): { file: SourceFile; expr: Expr }[] {
-    this.memo.restOn(new Basis(namespaceUnit(namespace), hashName(key)));
+    this.memo.restOn(new Basis(keyOf(namespaceUnit(namespace), key)));
     return this.workspace.publishers(namespace, key).flatMap((path) => {
       const file = this.file(path);
       const expr = entryOf(file?.facts.published[namespace], key);
@@ -56,7 +56,7 @@ export class Files {
     if (file.isLibrary) return;
     let basis = file.bases.get(name);
     if (!basis) {
-      basis = new Basis(file.facts.path, hashName(name));
+      basis = new Basis(keyOf(file.facts.path, name));
       file.bases.set(name, basis);
     }
     this.memo.restOn(basis);
@@ -85,7 +85,7 @@ function makeEntity(file: SourceFile, index: DeclarationIndex): Entity {
   const { localId } = declaration;
   const id = localId === undefined || file.isLibrary ? undefined : symbolId(file.facts.path, localId);
   const entity: Entity = { file, declaration, id, alone: NONE, ancestry: undefined, members: undefined };
-  entity.alone = [{ kind: 'declared', entity }];
+  entity.alone = [declared(entity)];
   file.entities[index] = entity;
   return entity;
 }
@@ -93,7 +93,7 @@ function makeEntity(file: SourceFile, index: DeclarationIndex): Entity {
 function recordingView(workspace: Workspace, memo: Memo): FileView {
   const results: Table<string, unknown> = new Map();
   function looking<Result>(name: string, result: Result): Result {
-    memo.restOn(new Basis(PATHS_UNIT, hashName(name)));
+    memo.restOn(new Basis(keyOf(PATHS_UNIT, name)));
     return result;
   }
   return {

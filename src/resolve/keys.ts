@@ -1,6 +1,7 @@
 // How outward facts are named. The resolver records these as it reads, and `outward.ts` reports them as they change.
+import { hashText } from '../graph/hash.ts';
 
-/** The unit for which files and manifests exist. Like a namespace's unit, it cannot be a path. */
+/** A unit is a file's path, or one of these two, which cannot be paths. This one is for which files and manifests exist. */
 export const PATHS_UNIT = '//paths';
 export const namespaceUnit = (namespace: string): string => `//in ${namespace}`;
 
@@ -11,9 +12,7 @@ export const inferredName = (name: string): string => `=${name}`;
 export const folderName = (path: string): string => `${path}/`;
 export const manifestsName = (fileName: string): string => `*/${fileName}`;
 
-/** FNV-1a, cut to 30 bits so that it stays a small integer. A collision only resolves a file once too often. */
-export function hashName(name: string): number {
-  let hash = 0x811c9dc5;
-  for (let index = 0; index < name.length; index++) hash = Math.imul(hash ^ name.charCodeAt(index), 0x01000193);
-  return hash >>> 2;
+/** One outward fact as a number. A rare collision only resolves a file once too often. */
+export function keyOf(unit: string, name: string): number {
+  return (Math.imul(hashText(unit), 0x9e3779b1) ^ hashText(name)) >> 1;
 }

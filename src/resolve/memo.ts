@@ -2,7 +2,6 @@
 //
 // Every step from one declaration to another burns fuel, and a step without fuel gives up. That ends cycles, and it
 // makes a result a function of its fuel alone, never of what happened to be computed first.
-import type { Keys } from './workspace.ts';
 
 const FULL_TANK = 39;
 /** Inference rounds fuel down to a multiple of this, so a result in a cycle has only a few variants. */
@@ -19,10 +18,8 @@ export class Basis {
   lastUser: Basis | undefined;
   visit = 0;
 
-  constructor(
-    readonly unit = '',
-    readonly name = 0,
-  ) {}
+  /** A result has no key of its own. */
+  constructor(readonly key?: number) {}
 }
 
 class Entry<Result> extends Basis {
@@ -84,18 +81,20 @@ export class Memo {
   }
 
   /** Runs `work` with a full tank, and returns every outward fact that it rested on, however indirectly. */
-  track(work: () => void): Keys {
-    const keys: Keys = new Map();
+  track<Result>(work: () => Result): { result: Result; reads: Int32Array } {
+    const keys: number[] = [];
     const visit = ++this.visits;
-    const pending: Basis[] = [this.fill(new Entry(FULL_TANK), work)];
+    const root = this.fill(new Entry<Result>(FULL_TANK), work);
+    const pending: Basis[] = [root];
     for (let basis = pending.pop(); basis; basis = pending.pop()) {
-      if (basis.unit) addKey(keys, basis.unit, basis.name);
       for (const next of basis.uses ?? []) {
-        if (next.visit !== visit) pending.push(next);
+        if (next.visit === visit) continue;
         next.visit = visit;
+        if (next.key === undefined) pending.push(next);
+        else keys.push(next.key);
       }
     }
-    return keys;
+    return { result: root.result, reads: Int32Array.from(new Set(keys)).sort() };
   }
 
   private fill<Result>(entry: Entry<Result>, compute: () => Result): Entry<Result> {
@@ -108,10 +107,4 @@ export class Memo {
       this.current = user;
     }
   }
-}
-
-export function addKey(keys: Keys, unit: string, name: number): void {
-  const names = keys.get(unit);
-  if (names) names.add(name);
-  else keys.set(unit, new Set([name]));
 }

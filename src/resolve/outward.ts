@@ -2,28 +2,26 @@
 import { posix } from 'node:path';
 import { operand, operandCount, opOf, takesDeclaration, takesLiteral, takesString } from '../languages/expressions.ts';
 import type { Declaration, Expr, FileFacts } from '../languages/facts.ts';
-import { folderName, hashName, inferredName, manifestsName, namespaceUnit, PATHS_UNIT, WILDCARDS } from './keys.ts';
-import { addKey } from './memo.ts';
-import type { Keys } from './workspace.ts';
+import { folderName, inferredName, keyOf, manifestsName, namespaceUnit, PATHS_UNIT, WILDCARDS } from './keys.ts';
 
-export function changedKeys(before: FileFacts | undefined, after: FileFacts | undefined): Keys {
-  const keys: Keys = new Map();
+export function changedKeys(before: FileFacts | undefined, after: FileFacts | undefined): number[] {
+  const keys: number[] = [];
   const [old, current] = [outwardFacts(before), outwardFacts(after)];
   for (const [ours, theirs] of [
     [old, current],
     [current, old],
   ] as const)
     for (const [unit, names] of ours)
-      for (const [name, text] of names) if (theirs.get(unit)?.get(name) !== text) addKey(keys, unit, hashName(name));
+      for (const [name, text] of names) if (theirs.get(unit)?.get(name) !== text) keys.push(keyOf(unit, name));
   return keys;
 }
 
 /** What changes when a source file comes or goes, or a manifest does or is edited. */
-export function pathKeys(path: string): Keys {
+export function pathKeys(path: string): number[] {
   const names = [path, manifestsName(posix.basename(path))];
   for (let folder = posix.dirname(path); folder !== '.' && folder !== '/'; folder = posix.dirname(folder))
     names.push(folderName(folder));
-  return new Map([[PATHS_UNIT, new Set(names.map(hashName))]]);
+  return names.map((name) => keyOf(PATHS_UNIT, name));
 }
 
 /** A text for each name in each unit, which differs whenever what a reader of that name could learn differs. */

@@ -14,7 +14,6 @@ const COST = {
   conversion: 100,
   rest: 1000,
   mismatch: 100_000,
-  wrongCount: 10_000_000,
 };
 
 const isOverload = (thing: Thing): thing is Declared =>
@@ -34,7 +33,7 @@ export function chooseOverloads(engine: Engine, callees: Value, args: readonly A
       else sets.push([thing]);
     }
   }
-  return [...plain, ...sets.map((set) => bestFits(engine, set, args))];
+  return [...plain, ...sets.map((set) => bestFits(engine, set, args)).filter((best) => best.length > 0)];
 }
 
 function haveSameReceiver({ receiver: ours }: Declared, { receiver: theirs }: Declared): boolean {
@@ -48,12 +47,12 @@ function bestFits(engine: Engine, overloads: Declared[], args: readonly Argument
     if (first) return [first];
   }
   const fitting = overloads.filter((overload) => takesCount(overload, args));
-  if (overloads.length === 1 || fitting.length === 1) return fitting.length === 1 ? fitting : overloads;
-  const costs = overloads.map((overload) =>
-    fitting.includes(overload) ? callCost(engine, overload, args) : COST.wrongCount,
-  );
+  // Where overloads are inherited, the one that is meant may be of a base outside the project.
+  if (fitting.length === 0) return overloads[0]?.entity.file.semantics.inheritsOverloads ? [] : overloads;
+  if (fitting.length === 1) return fitting;
+  const costs = fitting.map((overload) => callCost(engine, overload, args));
   const lowest = Math.min(...costs);
-  return overloads.filter((_, index) => costs[index] === lowest);
+  return fitting.filter((_, index) => costs[index] === lowest);
 }
 
 function takesCount({ entity }: Declared, args: readonly Argument[]): boolean {

@@ -5,7 +5,7 @@ import { Evaluation } from './evaluation.ts';
 import { Files } from './files.ts';
 import { linkInheritance } from './inheritance.ts';
 import { Memo } from './memo.ts';
-import { ReferenceLinker } from './references.ts';
+import { linkReferences } from './references.ts';
 import { type SourceFile, UNKNOWN_VALUE, type Value } from './values.ts';
 import type { Resolution, Workspace } from './workspace.ts';
 
@@ -22,14 +22,11 @@ export class Resolver {
     const file = engine.files.file(path);
     if (!file) throw new Error(`there are no facts for ${path}`);
     const edges = new EdgeSet();
-    const linker = new ReferenceLinker(engine, file, edges);
-    const reads = engine.memo.track(() => {
-      linker.linkAll();
+    const { result: calls, reads } = engine.memo.track(() => {
       linkInheritance(engine, file, edges);
+      return linkReferences(engine, file, edges);
     });
-    // A file that changes is resolved again in any case.
-    reads.delete(path);
-    return { edges: edges.finish(), reads, calls: linker.calls };
+    return { edges: edges.edges, reads, calls };
   }
 }
 

@@ -38,6 +38,9 @@ export interface Ancestry {
 export interface FoundMember {
   holder: Instance;
   value: Value;
+  /** The value as bound to a receiver that has no type arguments, once it has been asked for. */
+  onSelf: Value | undefined;
+  onInstance: Value | undefined;
 }
 
 /** What type parameters, and the type of the receiver, stand for. */
@@ -111,11 +114,34 @@ export const OUTSIDE_VALUE: Value = [{ kind: 'outside' }];
 const WIDEST = 24;
 const DEEPEST = 5;
 
+/** Things of one kind are all made in one place, so that they share a shape in the engine. */
+export function declared(
+  entity: Entity,
+  args?: readonly Value[],
+  bindings?: readonly Bindings[],
+  receiver?: Thing,
+): Declared {
+  return { kind: 'declared', entity, args, bindings, receiver };
+}
+
 export function instance(entity: Entity, args: readonly Value[] = [], items?: readonly Value[]): Instance {
   let depth = 0;
   for (const arg of args) for (const thing of arg) depth = Math.max(depth, depthOf(thing));
-  if (depth >= DEEPEST) return { kind: 'instance', entity, args: args.map(() => UNKNOWN_VALUE), depth: 1 };
-  return { kind: 'instance', entity, args, items, depth: depth + 1 };
+  if (depth >= DEEPEST)
+    return instance(
+      entity,
+      args.map(() => UNKNOWN_VALUE),
+    );
+  return {
+    kind: 'instance',
+    entity,
+    args,
+    items,
+    isSelf: false,
+    isSuper: false,
+    bindings: undefined,
+    depth: depth + 1,
+  };
 }
 
 function depthOf(thing: Thing): number {
@@ -125,14 +151,24 @@ function depthOf(thing: Thing): number {
 
 export function classOf(thing: Thing): Thing {
   if (thing.kind === 'generic' || (thing.kind === 'instance' && thing.isSelf)) return { kind: 'classOf', of: thing };
-  return thing.kind === 'instance' ? { kind: 'declared', entity: thing.entity, args: thing.args } : thing;
+  return thing.kind === 'instance' ? declared(thing.entity, thing.args) : thing;
 }
 
 export function join(first: Value, second: Value): Value {
   if (first.length === 0) return second;
   if (first === second) return first;
-  const added = second.filter((thing) => !first.some((other) => isSame(thing, other)));
-  return added.length === 0 ? first : [...first, ...added].slice(0, WIDEST);
+  let joined: Thing[] | undefined;
+  for (const thing of second) {
+    if (includes(first, thing) || (joined ?? first).length >= WIDEST) continue;
+    joined ??= first.slice();
+    joined.push(thing);
+  }
+  return joined ?? first;
+}
+
+function includes(value: Value, thing: Thing): boolean {
+  for (const other of value) if (isSame(thing, other)) return true;
+  return false;
 }
 
 /** The union of what `each` makes of every item. */

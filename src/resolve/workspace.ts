@@ -11,12 +11,6 @@ export interface Workspace extends Omit<FileView, 'memo'> {
   semantics(language: string): Semantics;
 }
 
-/**
- * Outward facts, as hashed names grouped by the unit that holds them: a file, a namespace or the list of paths.
- * A file must be resolved again when what it read and what changed share a name in one unit.
- */
-export type Keys = Map<string, Set<number>>;
-
 export interface CallCounts {
   resolved: number;
   outside: number;
@@ -27,6 +21,7 @@ export interface CallCounts {
 export interface Resolution {
   /** All edges but `DEFINES` that leave the file or its symbols, one for each kind and pair of ends. */
   edges: GraphEdge[];
-  reads: Keys;
+  /** The sorted keys of the outward facts that it rests on. It must be resolved again when one of them changes. */
+  reads: Int32Array;
   calls: CallCounts;
 }

@@ -1,18 +1,4 @@
-// A file's reads are stored as one number for each unit and name. A rare collision only resolves a file needlessly.
-import { hashText } from '../../graph/hash.ts';
-import type { Keys } from '../../resolve/workspace.ts';
-
-export function packKeys(keys: Keys): Int32Array {
-  let size = 0;
-  for (const names of keys.values()) size += names.size;
-  const packed = new Int32Array(size);
-  let at = 0;
-  keys.forEach((names, unit) => {
-    const salt = Math.imul(hashText(unit), 0x9e3779b1);
-    for (const name of names) packed[at++] = salt ^ name;
-  });
-  return packed.sort();
-}
+// Compares the keys that a file read with the keys that changed.
 
 function includes(sorted: Int32Array, key: number): boolean {
   let low = 0;

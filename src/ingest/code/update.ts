@@ -5,14 +5,13 @@ import { languages } from '../../languages/registry.ts';
 import { type OnProgress, pacer } from '../../platform/progress.ts';
 import { changedKeys, pathKeys } from '../../resolve/outward.ts';
 import { Resolver } from '../../resolve/resolver.ts';
-import type { Keys } from '../../resolve/workspace.ts';
 import type { SqliteChanges } from '../../store/sqlite/changes.ts';
 import { type FileRecord, Ledger } from '../../store/sqlite/ledger.ts';
 import type { FactsCache } from './facts-cache.ts';
 import { decodeFacts, encodeFacts, publicationsOf } from './facts-codec.ts';
 import { extractorOf, type FileContent, type FileResult } from './read-file.ts';
 import { readFiles } from './readers.ts';
-import { meet, packKeys } from './reads.ts';
+import { meet } from './reads.ts';
 import type { Survey } from './survey.ts';
 import { loadFacts, openWorkspace } from './workspace.ts';
 
@@ -32,7 +31,7 @@ export class Update {
   private readonly onProgress: OnProgress | undefined;
   /** Where nothing was resolved before, nothing can depend on what changes. */
   private readonly isFirst: boolean;
-  private readonly outward: Keys = new Map();
+  private readonly outward = new Set<number>();
   private readonly parsed = new Set<string>();
   private readonly usedLanguages: Set<string>;
   private changed = 0;
@@ -120,13 +119,8 @@ export class Update {
     if (!before || !code) this.noteOutward(() => pathKeys(path));
   }
 
-  private noteOutward(find: () => Keys): void {
-    if (this.isFirst) return;
-    for (const [unit, names] of find()) {
-      const known = this.outward.get(unit) ?? new Set();
-      for (const name of names) known.add(name);
-      this.outward.set(unit, known);
-    }
+  private noteOutward(find: () => number[]): void {
+    if (!this.isFirst) for (const key of find()) this.outward.add(key);
   }
 
   /** A language's outline of its built-in types is stored with its first file. */
@@ -144,7 +138,7 @@ export class Update {
 
   /** The unchanged files that read something that changed. Their old edges are removed. */
   private invalidateDependents(): string[] {
-    const changed = packKeys(this.outward);
+    const changed = Int32Array.from(this.outward).sort();
     if (changed.length === 0) return [];
     const dependents = this.ledger.readers((reads) => meet(reads, changed));
     for (const path of dependents) this.changes.removeEdges(RESOLVED_KINDS, [path, ...this.ledger.symbolsOf(path)]);
@@ -166,7 +160,7 @@ export class Update {
       resolver ??= new Resolver(workspace);
       const { edges, reads, calls } = resolver.resolveFile(path);
       this.changes.putEdges(edges);
-      this.ledger.putResolution(path, calls, packKeys(reads));
+      this.ledger.putResolution(path, calls, reads);
       await pace(done);
     }
     return paths.length;

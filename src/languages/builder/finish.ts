@@ -2,6 +2,9 @@ import { CONSTANTS, Op, operand, opOf, ReferenceKind, UNKNOWN } from '../express
 import type { Declaration, Expr, FileFacts } from '../facts.ts';
 import { type Draft, Linker } from './linker.ts';
 
+/** How many references back a repeat on the same line is looked for. */
+const REPEAT_WINDOW = 16;
+
 export interface DraftFacts extends Draft, Omit<FileFacts, 'code' | 'strings' | 'references'> {
   references: readonly number[];
 }
@@ -39,10 +42,23 @@ function linkReferences(drafts: readonly number[], linker: Linker): Int32Array {
   for (let at = 0; at < drafts.length; at += 4) {
     const kind = drafts[at] as number;
     const expr = linker.link(drafts[at + 2] as Expr);
-    if (kind === ReferenceKind.Call || mayResolve(kind, expr, linker.code))
-      kept.push(kind, drafts[at + 1] as number, expr, drafts[at + 3] as number);
+    const owner = drafts[at + 1] as number;
+    const line = drafts[at + 3] as number;
+    // Calls are all kept, because they are counted.
+    if (
+      kind === ReferenceKind.Call ||
+      (mayResolve(kind, expr, linker.code) && !isRepeat(kept, kind, owner, expr, line))
+    )
+      kept.push(kind, owner, expr, line);
   }
   return Int32Array.from(kept);
+}
+
+function isRepeat(kept: readonly number[], kind: number, owner: number, expr: Expr, line: number): boolean {
+  const earliest = Math.max(0, kept.length - 4 * REPEAT_WINDOW);
+  for (let at = kept.length - 4; at >= earliest && kept[at + 3] === line; at -= 4)
+    if (kept[at + 2] === expr && kept[at] === kind && kept[at + 1] === owner) return true;
+  return false;
 }
 
 /** Most names that are read are locals that hold a result, and so name no symbol. */

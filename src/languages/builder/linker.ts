@@ -27,6 +27,7 @@ export interface Draft {
   strings: readonly string[];
   /** By the second operand of a `Name`. */
   scopes: readonly Scope[];
+  bindsInOrder: boolean;
 }
 
 export class Linker {
@@ -88,9 +89,10 @@ export class Linker {
       const variable = scope.shallow && !isDirect ? undefined : scope.variables?.get(name);
       if (variable) {
         const before = reaching(variable, expr);
+        const hoists = !scope.shallow && !(this.draft.bindsInOrder && scope.parent);
         // A function may run after any later assignment, and a name with no earlier one is hoisted.
-        const after = isDeferred || (before.length === 0 && !scope.shallow) ? following(variable, expr) : [];
-        if (before.length + after.length > 0 || !scope.shallow) found = this.linkAssignments(before, after);
+        if (before.length > 0 || hoists)
+          found = this.linkAssignments(before, isDeferred || before.length === 0 ? following(variable, expr) : []);
       }
       if (found === undefined && scope.implicitReceiver !== undefined)
         options.push(this.emit(Op.Member, [this.linkString(nameIndex), this.link(scope.implicitReceiver)]));

@@ -1,22 +1,26 @@
 // Go's imports and declarations.
 import { posix } from 'node:path';
-import { FactsBuilder } from '../builder.ts';
+import { FactsBuilder, FILE } from '../builder.ts';
 import { structuralNamespace, UNKNOWN } from '../expressions.ts';
 import type { DeclarationIndex, Expr, Extraction, SymbolInfo } from '../facts.ts';
-import type { Extractor } from '../language.ts';
+import { type Extractor, LIBRARY_PREFIX } from '../language.ts';
 import { describe } from '../syntax/describe.ts';
 import { loadParser } from '../syntax/parser.ts';
 import type { SyntaxNode } from '../syntax/tree.ts';
 import { Bodies } from './bodies.ts';
 import { isInDefaultBuild } from './constraints.ts';
-import { CALL_KEY, extensionNamespace, OUTLINE_PATH, packageNamespace } from './modules.ts';
+import { CALL_KEY, extensionNamespace, OUTLINE_PATH, packageNamespace, SYNC_OUTLINE_PATH } from './modules.ts';
 import { OUTLINE, packageKey, Types } from './types.ts';
 
+const SYNC_OUTLINE = 'package sync\nfunc OnceValue[T any](make func() T) func() T';
 const TEST_NAME = /^(Test|Fuzz|Example)(?!Main$)(?!\p{Ll})/u;
 
 export async function loadExtractor(): Promise<Extractor> {
   const parse = await loadParser('@vscode/tree-sitter-wasm/wasm/tree-sitter-go.wasm');
-  return { extract: (path, text) => new GoFile(path, parse(text)).extract(), library: { [OUTLINE_PATH]: OUTLINE } };
+  return {
+    extract: (path, text) => new GoFile(path, parse(text)).extract(),
+    library: { [OUTLINE_PATH]: OUTLINE, [SYNC_OUTLINE_PATH]: SYNC_OUTLINE },
+  };
 }
 
 /** What a package is called by convention, going by its import path. */
@@ -39,7 +43,7 @@ class GoFile {
     private readonly path: string,
     private readonly root: SyntaxNode,
   ) {
-    this.b = new FactsBuilder(path, 'go');
+    this.b = new FactsBuilder(path, 'go', { bindsInOrder: true });
     this.types = new Types(this.b);
     this.bodies = new Bodies(this.b, this.types, (spec) => this.type(spec));
     this.packageName = root.child('package_clause')?.firstChild?.text ?? '';
@@ -97,7 +101,8 @@ class GoFile {
 
   private export(index: DeclarationIndex): void {
     const { name } = this.b.declaration(index);
-    if (name !== '_' && name !== 'init') this.b.publish(this.namespace, name, this.b.ref(index));
+    if (this.path.startsWith(LIBRARY_PREFIX)) this.b.addMember(FILE, name, this.b.ref(index));
+    else if (name !== '_' && name !== 'init') this.b.publish(this.namespace, name, this.b.ref(index));
   }
 
   private function(node: SyntaxNode): void {
@@ -157,6 +162,7 @@ class GoFile {
     const kind = spec.type === 'type_alias' ? 'alias' : 'class';
     const index = b.declare({ kind, name }, { kind: isStruct ? 'Class' : 'Type', ...about });
     const declaration = b.declaration(index);
+    if (!isStruct) declaration.typeOnly = true;
     b.bind(name, b.ref(index));
     b.inside(index, () => {
       declaration.typeParameters = types.typeParameters(spec.field('type_parameters'));

@@ -1,8 +1,9 @@
 // A package is a namespace, named after its folder.
 import { posix } from 'node:path';
-import type { FileView, ModuleTarget, Semantics } from '../language.ts';
+import { type FileView, LIBRARY_PREFIX, type ModuleTarget, type Semantics } from '../language.ts';
 
 export const OUTLINE_PATH = '/go/builtin.go';
+export const SYNC_OUTLINE_PATH = '/go/sync/once.go';
 export const CALL_KEY = '<call>';
 
 export const packageNamespace = (folder: string): string => `go ${folder || '.'}`;
@@ -23,7 +24,8 @@ function modulesIn(files: FileView): GoModule[] {
 }
 
 function locate(specifier: string, fromFolder: string, files: FileView): ModuleTarget {
-  if (specifier === OUTLINE_PATH) return { namespace: packageNamespace(posix.dirname(OUTLINE_PATH)) };
+  const outline = specifier === 'sync' ? SYNC_OUTLINE_PATH : specifier;
+  if (outline.startsWith(LIBRARY_PREFIX)) return { file: outline };
   const modules = modulesIn(files);
   const holdsImporter = ({ folder }: GoModule): boolean => folder === '.' || `${fromFolder}/`.startsWith(`${folder}/`);
   const [home] = modules

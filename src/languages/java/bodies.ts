@@ -204,7 +204,7 @@ export class Bodies {
     if (!ARITHMETIC.has(node.field('operator')?.type ?? '')) return this.types.primitive('boolean');
     const isDecisive = ({ type, text }: SyntaxNode): boolean =>
       type.includes('floating') || (type.endsWith('integer_literal') && /l$/i.test(text));
-    const text = operands.findIndex(({ type }) => type === 'string_literal');
+    const text = operands.findIndex(({ type, text }) => type === 'string_literal' || text.endsWith('.toString()'));
     return values[text >= 0 ? text : Math.max(0, operands.findIndex(isDecisive))] ?? UNKNOWN;
   }
 

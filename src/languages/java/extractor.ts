@@ -53,7 +53,7 @@ class JavaFile implements Declarer {
   private packageName = '';
 
   constructor(private readonly path: string) {
-    this.b = new FactsBuilder(path, 'java');
+    this.b = new FactsBuilder(path, 'java', { bindsInOrder: true });
     this.types = new Types(this.b);
     this.bodies = new Bodies(this.b, this.types, this);
   }
