@@ -1,9 +1,9 @@
 // The parser is native and recursive, so extreme nesting would overflow its stack and end the whole process.
 import { UserError } from '../../platform/errors.ts';
 
-/** A bracket costs the most stack, a right-nested operator such as `=>` or `else` less, and a link in a chain least. */
+/** What each costs in stack, roughly: a bracket, an element, and an operator or keyword. */
 const BRACKET = 6;
-const OPERATOR = 2;
+const ELEMENT = 2;
 const LINK = 1;
 const MOST_BRACKETS = 500;
 const LIMIT = MOST_BRACKETS * BRACKET;
@@ -12,102 +12,143 @@ const LIMIT = MOST_BRACKETS * BRACKET;
 const ENDS_OPERAND = /[\w$)\]}'"`]/;
 const WORD_AHEAD = /[ \t]*(?!else\b)[\w$@#]/y;
 const ELSE_AHEAD = /\s*else\b/y;
-const NESTING_WORD = /(?:else|if|for|while|do|new|typeof|void|await|yield|keyof)\b/y;
-const STRING = /"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'/y;
-const TEMPLATE_TEXT = /(?:[^`\\$]+|\\[\s\S]|\$(?!\{))*/y;
+const NESTING_WORD = /(?:case|else|if|for|while|with|do|new|typeof|void|delete|await|yield|keyof|extends|as)\b/y;
 
 /** Estimates, in one pass and without parsing, how deep the syntax tree is, and refuses a text that is too deep. */
 export function refuseExtremeNesting(text: string): void {
-  if (text.length <= MOST_BRACKETS) return;
-  // For each open bracket, the depth outside it, and whether it began inside a template.
-  const outer: number[] = [];
-  const inTemplate: boolean[] = [];
-  let floor = 0;
-  let depth = 0;
-
-  const open = (template: boolean): void => {
-    outer.push(floor, depth);
-    inTemplate.push(template);
-    depth += BRACKET;
-    floor = depth;
-  };
-  const skipTemplateText = (from: number): number => {
-    const end = matchEnd(TEMPLATE_TEXT, text, from);
-    if (text[end] !== '$') return end;
-    open(true);
-    return end + 1;
-  };
-
-  for (let at = 0; at < text.length; at++) {
-    const code = text.charCodeAt(at);
-    if (code === 32) continue;
-    if (isWordCode(code)) {
-      const start = at;
-      while (isWordCode(text.charCodeAt(at + 1))) at++;
-      if (code >= 97 && at - start < 6 && matchEnd(NESTING_WORD, text, start) > start) depth += LINK;
-    } else {
-      switch (text[at]) {
-        case '(':
-        case '[':
-        case '{':
-          open(false);
-          break;
-        case ')':
-        case ']':
-        case '}':
-          depth = outer.pop() ?? 0;
-          floor = outer.pop() ?? 0;
-          if (inTemplate.pop()) at = skipTemplateText(at + 1);
-          break;
-        case '`':
-          at = skipTemplateText(at + 1);
-          break;
-        case '"':
-        case "'":
-          at = Math.max(at, matchEnd(STRING, text, at) - 1);
-          break;
-        case '\\':
-          at++;
-          break;
-        case '/':
-          if (text[at + 1] === '/') at = endOf('\n', text, at) - 1;
-          else if (text[at + 1] === '*') at = endOf('*/', text, at + 2) + 1;
-          else if (text[at + 1] === '>') depth = Math.max(floor, depth - OPERATOR);
-          break;
-        case '<':
-          if (text[at + 1] === '/') depth = Math.max(floor, depth - OPERATOR);
-          else depth += OPERATOR;
-          break;
-        case '=':
-          if (text[at + 1] !== '"' && text[at + 1] !== '{') depth += LINK;
-          break;
-        case '?':
-        case '!':
-        case '~':
-        case '+':
-        case '-':
-        case '*':
-        case '.':
-        case ':':
-          depth += LINK;
-          break;
-        case ',':
-          depth = floor;
-          break;
-        case ';':
-          if (depth > floor && matchEnd(ELSE_AHEAD, text, at + 1) === at + 1) depth = floor;
-          break;
-        case '\n':
-          if (depth > floor + BRACKET && endsStatement(text, at)) depth = floor;
-          break;
-      }
-    }
-    if (depth > LIMIT) throw tooDeep();
-  }
+  if (text.length > MOST_BRACKETS) new DepthGauge(text).scan();
 }
 
 export function tooDeep(): UserError {
   return new UserError(`nested too deeply (the limit is about ${MOST_BRACKETS} levels)`);
+}
+
+class DepthGauge {
+  private depth = 0;
+  /** The depth just inside the innermost bracket, to which a comma or the end of a statement returns. */
+  private floor = 0;
+  /** Open lists of type arguments, which commas do not end. */
+  private angles = 0;
+  /** For each open bracket: the floor and depth outside it, and 1 if it is a template's `${`. */
+  private readonly outer: number[] = [];
+
+  constructor(private readonly text: string) {}
+
+  scan(): void {
+    const { text } = this;
+    for (let at = 0; at < text.length; at++) {
+      const code = text.charCodeAt(at);
+      if (code === 32) continue;
+      at = isWordCode(code) ? this.word(at) : this.mark(at);
+      if (this.depth > LIMIT || this.angles > MOST_BRACKETS) throw tooDeep();
+    }
+  }
+
+  /** This and the next two return the offset of the last character that they read. */
+  private word(start: number): number {
+    const { text } = this;
+    let last = start;
+    while (isWordCode(text.charCodeAt(last + 1))) last++;
+    if (last - start < 7 && matches(NESTING_WORD, text, start))
+      this.depth = text[start] === 'c' ? this.floor : this.depth + LINK;
+    return last;
+  }
+
+  private mark(at: number): number {
+    const { text } = this;
+    const mark = text[at];
+    const next = text[at + 1];
+    switch (mark) {
+      case '(':
+      case '[':
+      case '{':
+        this.open(0);
+        break;
+      case ')':
+      case ']':
+      case '}':
+        return this.close() ? this.quoted(at, '`') : at;
+      case ',':
+        this.depth = this.floor;
+        break;
+      case ';':
+        if (this.depth > this.floor && !matches(ELSE_AHEAD, text, at + 1)) this.endStatement();
+        break;
+      case '\n':
+        if (this.depth > this.floor + BRACKET && endsStatement(text, at)) this.endStatement();
+        break;
+      case '"':
+      case "'":
+      case '`':
+        return this.quoted(at, mark);
+      case '\\':
+        return at + 1;
+      case '/':
+        if (next === '/') return endOf('\n', text, at) - 1;
+        if (next === '*') return endOf('*/', text, at + 2) + 1;
+        if (next === '>') this.add(-ELEMENT);
+        break;
+      case '<':
+        this.add(next === '/' ? -ELEMENT : ELEMENT);
+        if (next !== '/' && isWordCode(text.charCodeAt(at - 1))) this.angles++;
+        break;
+      case '>':
+        if (this.angles > 0) this.angles--;
+        break;
+      case '=':
+        // Attributes stand side by side.
+        if (next !== '"' && next !== '{') this.add(LINK);
+        break;
+      case '|':
+      case '&':
+        // So do the options of a union.
+        if (next === mark) this.add(LINK);
+        break;
+      default:
+        if (mark && '.:?!~+-*'.includes(mark)) this.add(LINK);
+    }
+    return at;
+  }
+
+  /** A quote that its line does not close is no string, but part of a regular expression or an element's text. */
+  private quoted(start: number, quote: string): number {
+    const { text } = this;
+    for (let at = start + 1; at < text.length; at++) {
+      const character = text[at];
+      if (character === quote) return at;
+      if (character === '\\') at++;
+      else if (quote !== '`') {
+        if (character === '\n') break;
+      } else if (character === '$' && text[at + 1] === '{') {
+        this.open(1);
+        return at + 1;
+      }
+    }
+    return start;
+  }
+
+  private open(isTemplate: number): void {
+    this.outer.push(this.floor, this.depth, isTemplate);
+    this.depth += BRACKET;
+    this.floor = this.depth;
+  }
+
+  /** Returns whether a template goes on after it. */
+  private close(): boolean {
+    const isTemplate = this.outer.pop() === 1;
+    this.depth = this.outer.pop() ?? 0;
+    this.floor = this.outer.pop() ?? 0;
+    return isTemplate;
+  }
+
+  private add(cost: number): void {
+    this.depth = Math.max(this.floor, this.depth + cost);
+  }
+
+  private endStatement(): void {
+    this.depth = this.floor;
+    this.angles = 0;
+  }
 }
 
 function isWordCode(code: number): boolean {
@@ -116,13 +157,12 @@ function isWordCode(code: number): boolean {
 
 function endsStatement(text: string, lineBreak: number): boolean {
   const last = text[lineBreak - (text[lineBreak - 1] === '\r' ? 2 : 1)] ?? '';
-  return ENDS_OPERAND.test(last) && matchEnd(WORD_AHEAD, text, lineBreak + 1) > lineBreak + 1;
+  return ENDS_OPERAND.test(last) && matches(WORD_AHEAD, text, lineBreak + 1);
 }
 
-/** Where a sticky pattern's match ends, or `from` if there is none. */
-function matchEnd(pattern: RegExp, text: string, from: number): number {
-  pattern.lastIndex = from;
-  return pattern.test(text) ? pattern.lastIndex : from;
+function matches(sticky: RegExp, text: string, from: number): boolean {
+  sticky.lastIndex = from;
+  return sticky.test(text);
 }
 
 function endOf(closer: string, text: string, from: number): number {
