@@ -1,4 +1,4 @@
-import { spawn } from 'node:child_process';
+import { type ChildProcess, spawn } from 'node:child_process';
 import { dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { UserError } from '../platform/errors.ts';
@@ -22,14 +22,14 @@ async function waitFor<Value>(check: () => Value | Promise<Value>, limitMs = WAI
 }
 
 /** Starts a daemon that outlives this process, and does not wait for it. A second one ends by itself. */
-export function spawnDaemon(): void {
+export function spawnDaemon(): ChildProcess {
   // It serves every project for days, so it keeps neither this caller's settings nor its folder in use.
   const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !isCallersSetting(name)));
   if (env.CODELORE_HOME) env.CODELORE_HOME = dataHome();
   const options = { env, cwd: dirname(process.execPath), detached: true, stdio: 'ignore', windowsHide: true } as const;
-  spawn(process.execPath, [programFile(), 'daemon', 'run'], options)
-    .on('error', () => {})
-    .unref();
+  const child = spawn(process.execPath, [programFile(), 'daemon', 'run'], options).on('error', () => {});
+  child.unref();
+  return child;
 }
 
 function kill(pid: number): void {
@@ -65,8 +65,10 @@ export async function startDaemon(): Promise<Status> {
     if (running?.build === buildId()) return running;
     await stopDaemon();
   }
-  spawnDaemon();
-  const started = await waitFor(daemonStatus);
+  const child = spawnDaemon();
+  // Where another start won the race, this child ends. Were it not waited for, it could follow a later stop.
+  await waitFor(() => child.exitCode !== null || readPid() === child.pid);
+  const started = await daemonStatus();
   if (!started) throw new UserError('the daemon did not start: "codelore daemon run" shows why');
   return started;
 }

@@ -6,7 +6,7 @@ import { messageOf } from '../platform/errors.ts';
 import { findRoot } from '../platform/paths.ts';
 import { buildId, buildOnDisk } from '../platform/program.ts';
 import { readAddress } from './client.ts';
-import { spawnDaemon } from './control.ts';
+import { daemonStatus, spawnDaemon } from './control.ts';
 import { projectFinder } from './discovery.ts';
 import { Followed } from './followed.ts';
 import { takeDaemonLock } from './lock.ts';
@@ -132,7 +132,7 @@ class Daemon {
 export async function runDaemon(): Promise<boolean> {
   // Whoever asks whether a daemon is alive takes the lock for a moment, and a daemon that hands over still has it.
   for (let tries = 0; !takeDaemonLock(); tries++) {
-    if (tries === 20) return false;
+    if (tries === 40 || (await daemonStatus())?.build === buildId()) return false;
     await sleep(25);
   }
   rmSync(daemonFile('address.json'), { force: true });
