@@ -31,6 +31,8 @@ const LABELS: Partial<Record<EdgeKind, [out?: string, into?: string]>> = {
   MENTIONS: ['Mentions', 'Mentioned in'],
   CITES: ['Cites', 'Cited by'],
   SUPERSEDES: ['Supersedes', 'Superseded by'],
+  EDITED: ['Edited', 'Edited by agents'],
+  READ: ['Read', undefined],
 };
 
 /** Only so many of a hub's neighbours are read to choose the few that are shown. */
