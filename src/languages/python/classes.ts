@@ -1,4 +1,4 @@
-import { structuralNamespace, UNKNOWN } from '../expressions.ts';
+import { UNKNOWN } from '../expressions.ts';
 import type { Declaration, Expr } from '../facts.ts';
 import type { SyntaxNode } from '../syntax/parser.ts';
 import { declareTypeParameters, isStandard, lowerType, typeVariablesIn } from './annotations.ts';
@@ -52,11 +52,8 @@ export function lowerClass(source: Source, node: SyntaxNode, whole: SyntaxNode):
     });
   });
 
-  if (baseNames.includes('Protocol') && isStandard(source, headOf(written[baseNames.indexOf('Protocol')]))) {
+  if (baseNames.includes('Protocol') && isStandard(source, headOf(written[baseNames.indexOf('Protocol')])))
     declaration.structural = true;
-    for (const key of Object.keys(declaration.members ?? {}))
-      b.publish(structuralNamespace('python'), key, b.ref(index));
-  }
   b.bind(name, b.ref(index));
   outer.defined.add(name);
 }

@@ -33,7 +33,7 @@ export function holdsTests(path: string, outer: Frame, name: string, bases: read
 }
 
 export function isTest({ path, frame }: Source, name: string): boolean {
-  return name.startsWith('test') && (frame.kind === 'file' ? mayHoldTests(path) : frame.holdsTests);
+  return name.startsWith('test') && (frame.kind === 'file' ? isTestModule(path) : frame.holdsTests);
 }
 
 export function offerFixture(source: Source, name: string, decorators: readonly Decorator[], fixture: Expr): void {
