@@ -2,12 +2,14 @@ import { posix } from 'node:path';
 import { go } from './go/language.ts';
 import { java } from './java/language.ts';
 import type { Language } from './language.ts';
-import { python } from './python/index.ts';
+import { php } from './php/language.ts';
+import { python } from './python/language.ts';
+import { ruby } from './ruby/language.ts';
 import { svelte } from './svelte/index.ts';
 import { typescript } from './typescript/index.ts';
 import { vue } from './vue/index.ts';
 
-export const languages: readonly Language[] = [python, typescript, go, java, vue, svelte];
+export const languages: readonly Language[] = [python, typescript, go, java, vue, svelte, ruby, php];
 
 const byExtension = new Map(languages.flatMap((language) => language.extensions.map((each) => [each, language])));
 

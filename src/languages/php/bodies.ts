@@ -2,7 +2,14 @@
 import { methodKey, NOTHING, OUTSIDE, UNKNOWN } from '../expressions.ts';
 import type { Expr } from '../facts.ts';
 import type { SyntaxNode } from '../syntax/parser.ts';
-import { lowerClassName, lowerConstruction, lowerFunctionCall, lowerMember, lowerMethodCall, stringValue } from './calls.ts';
+import {
+  lowerClassName,
+  lowerConstruction,
+  lowerFunctionCall,
+  lowerMember,
+  lowerMethodCall,
+  stringValue,
+} from './calls.ts';
 import { lowerClass, lowerConstants } from './classes.ts';
 import { declareProperty, lowerClosure, lowerFunction } from './functions.ts';
 import type { Source, Table } from './source.ts';
@@ -17,7 +24,10 @@ const RULES: [types: string, rule: Rule][] = [
   ['string integer float boolean nowdoc string_content', () => OUTSIDE],
   ['encapsed_string heredoc cast_expression unary_op_expression', lowerScalar],
   ['null', () => NOTHING],
-  ['parenthesized_expression clone_expression error_suppression_expression', (source, node) => source.lower(node.firstChild)],
+  [
+    'parenthesized_expression clone_expression error_suppression_expression',
+    (source, node) => source.lower(node.firstChild),
+  ],
   ['member_call_expression nullsafe_member_call_expression scoped_call_expression', lowerMethodCall],
   ['function_call_expression', lowerFunctionCall],
   ['object_creation_expression', lowerConstruction],
@@ -34,9 +44,15 @@ const RULES: [types: string, rule: Rule][] = [
   ['require_expression require_once_expression include_expression include_once_expression', lowerRequire],
   ['attribute', lowerAttribute],
   ['expression_statement', lowerExpressionStatement],
-  ['return_statement', (source, node) => void source.body.returns.push(node.firstChild ? source.lower(node.firstChild) : NOTHING)],
+  [
+    'return_statement',
+    (source, node) => void source.body.returns.push(node.firstChild ? source.lower(node.firstChild) : NOTHING),
+  ],
   ['if_statement else_if_clause while_statement', lowerIf],
-  ['else_clause case_statement default_statement', (source, node) => source.b.branch(() => lowerChildren(source, node))],
+  [
+    'else_clause case_statement default_statement',
+    (source, node) => source.b.branch(() => lowerChildren(source, node)),
+  ],
   ['foreach_statement', lowerForeach],
   ['catch_clause', lowerCatch],
   ['namespace_definition', lowerNamespace],
@@ -131,7 +147,9 @@ function assuming(source: Source, condition: SyntaxNode | undefined, holds: bool
 function lowerConditional(source: Source, node: SyntaxNode): Expr {
   const condition = node.field('condition');
   const tested = source.lower(condition);
-  const chosen = node.field('body') ? assuming(source, condition, true, () => source.lower(node.field('body'))) : tested;
+  const chosen = node.field('body')
+    ? assuming(source, condition, true, () => source.lower(node.field('body')))
+    : tested;
   return source.b.union([chosen, assuming(source, condition, false, () => source.lower(node.field('alternative')))]);
 }
 
@@ -155,7 +173,8 @@ function lowerIf(source: Source, node: SyntaxNode): void {
     if (exits) source.b.exit();
     return source.lower(body);
   });
-  for (const alternative of node.fields('alternative')) assuming(source, condition, false, () => source.lower(alternative));
+  for (const alternative of node.fields('alternative'))
+    assuming(source, condition, false, () => source.lower(alternative));
   if (node.type === 'if_statement' && (exits || last?.type === 'continue_statement')) assume(source, condition, false);
 }
 
@@ -212,7 +231,8 @@ function lowerForeach(source: Source, node: SyntaxNode): void {
     const [key, value] = target?.type === 'pair' ? target.children : [undefined, target];
     assignTo(source, key, UNKNOWN);
     assignTo(source, value, element);
-    for (const { tag, variable, type } of docTagsOf(node)) if (tag === 'var' && variable) b.bind(variable, docType(source, type));
+    for (const { tag, variable, type } of docTagsOf(node))
+      if (tag === 'var' && variable) b.bind(variable, docType(source, type));
     for (const statement of body) source.lower(statement);
   });
 }

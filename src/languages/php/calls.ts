@@ -7,7 +7,8 @@ import { lowerClosure, lowerPestTest } from './functions.ts';
 import type { Source } from './source.ts';
 
 const GIVES_ELEMENT = /^(array_pop|array_shift|reset|end|current)$/;
-const KEEPS_ELEMENTS = /^(array_(values|filter|reverse|slice|unique|merge|diff)|iterator_to_array|u[ak]?sort|array_walk)$/;
+const KEEPS_ELEMENTS =
+  /^(array_(values|filter|reverse|slice|unique|merge|diff)|iterator_to_array|u[ak]?sort|array_walk)$/;
 
 const isName = (node: SyntaxNode | undefined): node is SyntaxNode =>
   node !== undefined && ['name', 'qualified_name', 'relative_name', 'relative_scope'].includes(node.type);
@@ -73,7 +74,8 @@ export function lowerFunctionCall(source: Source, node: SyntaxNode): Expr {
     return UNKNOWN;
   }
   const isMap = name === 'array_map';
-  if (!isMap && !KEEPS_ELEMENTS.test(name) && !GIVES_ELEMENT.test(name)) return finishCall(source, node, callee, node.line);
+  if (!isMap && !KEEPS_ELEMENTS.test(name) && !GIVES_ELEMENT.test(name))
+    return finishCall(source, node, callee, node.line);
 
   b.called(b.call(callee), node.line);
   const items = source.lower(isMap ? second : first);

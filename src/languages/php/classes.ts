@@ -63,7 +63,11 @@ function declareMagicMember(source: Source, { tag, type, variable, text }: DocTa
 }
 
 function lowerProperties(source: Source, node: SyntaxNode): void {
-  const type = declaredType(source, node.field('type'), docTagsOf(node).findLast(({ tag }) => tag === 'var'));
+  const type = declaredType(
+    source,
+    node.field('type'),
+    docTagsOf(node).findLast(({ tag }) => tag === 'var'),
+  );
   for (const element of node.children) {
     if (element.type === 'property_element') {
       declareProperty(source, element.field('name')?.text ?? '', type);

@@ -1,4 +1,5 @@
 import type { Extractor } from '../language.ts';
+import { mending } from '../syntax/mend.ts';
 import { loadParser } from '../syntax/parser.ts';
 import { lowerNode } from './bodies.ts';
 import { OUTLINE } from './semantics.ts';
@@ -15,7 +16,7 @@ class Items {
 }`;
 
 export async function loadExtractor(): Promise<Extractor> {
-  const parse = await loadParser('@vscode/tree-sitter-wasm/wasm/tree-sitter-php.wasm');
+  const parse = mending(await loadParser('@vscode/tree-sitter-wasm/wasm/tree-sitter-php.wasm'));
   return {
     library: { [OUTLINE]: outline },
     extract(path, text) {

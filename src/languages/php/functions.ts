@@ -8,7 +8,10 @@ import { type DocTag, declaredType, declareTemplates, docTagsOf } from './types.
 
 export function lowerFunction(source: Source, node: SyntaxNode): void {
   const name = node.field('name')?.text ?? '';
-  const index = source.b.declare({ kind: 'function', name }, { kind: 'Function', ...describe(node, node.field('body')) });
+  const index = source.b.declare(
+    { kind: 'function', name },
+    { kind: 'Function', ...describe(node, node.field('body')) },
+  );
   source.publish('function', name, source.b.ref(index));
   lowerCallable(source, node, index, docTagsOf(node));
 }
@@ -20,7 +23,8 @@ export function lowerMethod(source: Source, node: SyntaxNode): void {
   const tags = docTagsOf(node);
   const constructs = name === '__construct';
   const visibility = node.child('visibility_modifier')?.text ?? 'public';
-  const isMarked = tags.some(({ tag }) => tag === 'test') || /\bTest\s*[,\]]/.test(node.field('attributes')?.text ?? '');
+  const isMarked =
+    tags.some(({ tag }) => tag === 'test') || /\bTest\s*[,\]]/.test(node.field('attributes')?.text ?? '');
   const isTest = owner.holdsTests && visibility === 'public' && (name.startsWith('test') || isMarked);
   const declaration: Declaration = { kind: 'function', name };
   if (constructs || visibility === 'private') declaration.standalone = true;
@@ -56,7 +60,13 @@ export function lowerPestTest(source: Source, call: SyntaxNode, name: string, bo
   lowerCallable(source, body, source.b.declare({ kind: 'function', name }, info), []);
 }
 
-function lowerCallable(source: Source, node: SyntaxNode, index: DeclarationIndex, tags: readonly DocTag[], element = UNKNOWN): void {
+function lowerCallable(
+  source: Source,
+  node: SyntaxNode,
+  index: DeclarationIndex,
+  tags: readonly DocTag[],
+  element = UNKNOWN,
+): void {
   const { b, body: outer, templates } = source;
   const declaration = b.declaration(index);
   const body = { returns: [] as Expr[], yields: [] as Expr[] };
@@ -66,7 +76,11 @@ function lowerCallable(source: Source, node: SyntaxNode, index: DeclarationIndex
     declaration.typeParameters = declareTemplates(source, tags);
     const parameters = node.field('parameters')?.children ?? [];
     declaration.parameters = parameters.map((parameter) => lowerParameter(source, parameter, tags, element));
-    declaration.type = declaredType(source, node.field('return_type'), tags.findLast(({ tag }) => tag === 'return'));
+    declaration.type = declaredType(
+      source,
+      node.field('return_type'),
+      tags.findLast(({ tag }) => tag === 'return'),
+    );
     const value = source.lower(node.field('body'));
     if (node.type === 'arrow_function') declaration.inferred = value;
     else if (body.yields.length > 0) declaration.inferred = source.itemsOf(b.union(body.yields));

@@ -6,7 +6,8 @@ import { type DocType, readDocType } from '../syntax/doc-types.ts';
 import type { SyntaxNode } from '../syntax/parser.ts';
 import type { Source } from './source.ts';
 
-const ITERABLE = /^\\?((non-empty-)?(array|list)|iterable|Traversable|Iterator(Aggregate)?|Array(Iterator|Object|Access))$/;
+const ITERABLE =
+  /^\\?((non-empty-)?(array|list)|iterable|Traversable|Iterator(Aggregate)?|Array(Iterator|Object|Access))$/;
 const SCALAR = /^(int(eger)?|float|double|string|bool(ean)?|true|false|resource|scalar|numeric|[a-z-]+-(string|int))$/;
 
 export interface DocTag {
@@ -40,7 +41,13 @@ export function lowerType(source: Source, node: SyntaxNode | undefined): Expr {
 }
 
 export function docType(source: Source, options: readonly DocType[]): Expr {
-  const types = options.map(({ name, args }) => namedType(source, name, args.map((arg) => docType(source, arg))));
+  const types = options.map(({ name, args }) =>
+    namedType(
+      source,
+      name,
+      args.map((arg) => docType(source, arg)),
+    ),
+  );
   return source.b.union(types);
 }
 

@@ -40,7 +40,14 @@ const RULES: [types: string, rule: Rule][] = [
   ['class module', lowerClass],
   ['singleton_class', lowerSingletonClass],
   ['method singleton_method', lowerMethod],
-  ['alias', (source, node) => addAlias(source, ...(['name', 'alias'].map((field) => node.field(field)?.text.replace(/^:/, '')) as [string, string]))],
+  [
+    'alias',
+    (source, node) =>
+      addAlias(
+        source,
+        ...(['name', 'alias'].map((field) => node.field(field)?.text.replace(/^:/, '')) as [string, string]),
+      ),
+  ],
 ];
 
 const RULE_BY_TYPE = new Map(RULES.flatMap(([types, rule]) => types.split(' ').map((type) => [type, rule] as const)));
@@ -79,7 +86,8 @@ function lowerIdentifier(source: Source, node: SyntaxNode): Expr {
 
 function lowerConstantUse(source: Source, node: SyntaxNode): Expr {
   const written = node.text;
-  if (/^(::)?([A-Z]\w*::)*[A-Z]\w*$/.test(written)) return source.b.used(source.autoloaded(written, node.line), node.line);
+  if (/^(::)?([A-Z]\w*::)*[A-Z]\w*$/.test(written))
+    return source.b.used(source.autoloaded(written, node.line), node.line);
   return source.b.used(source.b.member(source.lower(node.field('scope')), `::${node.field('name')?.text}`), node.line);
 }
 
@@ -107,7 +115,8 @@ function operate(source: Source, node: SyntaxNode, method: string): Expr {
 function lowerBinary(source: Source, node: SyntaxNode): Expr {
   const operator = node.field('operator')?.type ?? '';
   const [left, right] = node.children;
-  if (operator === '||' || operator === 'or') return source.b.union([source.lower(left), source.b.branch(() => source.lower(right))]);
+  if (operator === '||' || operator === 'or')
+    return source.b.union([source.lower(left), source.b.branch(() => source.lower(right))]);
   if (operator === '&&' || operator === 'and') {
     source.lower(left);
     return assuming(source, left, right);
@@ -115,9 +124,7 @@ function lowerBinary(source: Source, node: SyntaxNode): Expr {
   if (operator !== '<<' || !left) return operate(source, node, operator);
   const receiver = source.lower(left);
   const item = source.lower(right);
-  // What is pushed shows what an array that started empty holds.
-  const variable = left.type === 'instance_variable' ? source.place.owner?.variables.get(source.keyOfVariable(left.text)) : undefined;
-  if (variable !== undefined) source.b.addInferred(variable, source.container('Array', item));
+  noteContent(source, left, source.container('Array', item));
   return source.b.implied(source.b.call(source.b.member(receiver, operator)), node.line);
 }
 
@@ -156,10 +163,19 @@ function assignTo(source: Source, target: SyntaxNode | undefined, value: Expr): 
     }
     case 'element_reference':
       operate(source, target, '[]=');
+      noteContent(source, target.firstChild, source.container('Hash', UNKNOWN, value));
       break;
     default:
       for (const part of target?.children ?? []) assignTo(source, part, UNKNOWN);
   }
+}
+
+/** What is put into a collection shows what one that started empty holds. */
+function noteContent(source: Source, collection: SyntaxNode | undefined, filled: Expr): void {
+  const name = collection?.text ?? '';
+  if (source.place.locals.has(name)) source.bind(name, source.b.union([source.b.name(name), filled]));
+  const variable = source.place.owner?.variables.get(source.keyOfVariable(name.replace(/^@?/, '@')));
+  if (variable !== undefined && !source.place.locals.has(name)) source.b.addInferred(variable, filled);
 }
 
 function setVariable(source: Source, name: string, value: Expr): void {
@@ -169,11 +185,17 @@ function setVariable(source: Source, name: string, value: Expr): void {
 
 /** Lowers code that runs if the condition holds. */
 function assuming(source: Source, condition: SyntaxNode | undefined, body: SyntaxNode | undefined): Expr {
-  const [, variable, type] = /^(\w+)\.(?:is_a|kind_of|instance_of)\?[( ]([\w:]+)/.exec(condition?.text.slice(0, 200) ?? '') ?? [];
+  const [, variable, type] =
+    /^(\w+)\.(?:is_a|kind_of|instance_of)\?[( ]([\w:]+)/.exec(condition?.text.slice(0, 200) ?? '') ?? [];
   return narrowing(source, condition?.text.includes('||') ? undefined : variable, type ? [type] : [], body);
 }
 
-function narrowing(source: Source, variable: string | undefined, classes: readonly string[], body: SyntaxNode | undefined): Expr {
+function narrowing(
+  source: Source,
+  variable: string | undefined,
+  classes: readonly string[],
+  body: SyntaxNode | undefined,
+): Expr {
   const { b } = source;
   return b.branch(() => {
     if (variable && source.place.locals.has(variable) && classes.length > 0)
@@ -197,7 +219,7 @@ function lowerCase(source: Source, node: SyntaxNode): Expr {
   const values = arms.map((arm) => {
     const patterns = arm.fields('pattern').filter((pattern) => pattern.isNamed);
     for (const pattern of patterns) source.lower(pattern);
-    const classes = patterns.map((pattern) => pattern.text).filter((text) => /^[\w:]*[A-Z][a-z]\w*$/.test(text));
+    const classes = patterns.map((pattern) => pattern.text).filter((text) => /^(\w*::)*[A-Z]([a-z]\w*)?$/.test(text));
     return narrowing(source, subject?.text, classes, arm.type === 'when' ? arm.field('body') : arm);
   });
   return source.b.union(values);

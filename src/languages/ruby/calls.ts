@@ -32,20 +32,24 @@ export function lowerCall(source: Source, node: SyntaxNode): Expr {
   const receiver = receiverNode ? source.lower(receiverNode) : source.self;
   const argumentNodes = node.field('arguments')?.children ?? [];
   const args = argumentNodes.map((argument) => source.lower(argument));
-  const result = method?.type === 'super' ? lowerSuper(source, node) : send(source, receiverNode && receiver, name, line);
+  const result =
+    method?.type === 'super' ? lowerSuper(source, node) : send(source, receiverNode && receiver, name, line);
 
   const target = NAMES_METHOD.has(name) ? literalName(argumentNodes[0]) : undefined;
-  if (target) return name === 'method' ? b.used(b.member(receiver, target), line) : send(source, receiver, target, line);
+  if (target)
+    return name === 'method' ? b.used(b.member(receiver, target), line) : send(source, receiver, target, line);
   const yielded = (position: number): Expr => {
     if (PASSES_RECEIVER.has(name)) return receiver;
     if (name === 'each_with_object' && position === 1) return args[0] ?? UNKNOWN;
     if (name === 'new') return b.member(result, yieldKey('initialize', position));
     return b.member(receiver, yieldKey(name, position));
   };
-  const symbol = argumentNodes.at(-1)?.type === 'block_argument' ? literalName(argumentNodes.at(-1)?.firstChild) : undefined;
+  const symbol =
+    argumentNodes.at(-1)?.type === 'block_argument' ? literalName(argumentNodes.at(-1)?.firstChild) : undefined;
   const block = node.field('block');
   const given = symbol ? send(source, yielded(0), symbol, line) : block && lowerBlock(source, block, yielded);
   if (given !== undefined && MAPS.has(name)) return source.container('Array', given);
+  if (name === 'Array' && !receiverNode) return source.container('Array', source.elementOf(args[0] ?? UNKNOWN));
   if (name === 'class' && receiverNode?.type === 'self') return source.place.owner?.named ?? UNKNOWN;
   return KEEPS_RECEIVER.has(name) ? receiver : result;
 }
@@ -53,7 +57,8 @@ export function lowerCall(source: Source, node: SyntaxNode): Expr {
 /** Records a call. Without a receiver, it goes to `self`. */
 export function send(source: Source, receiver: Expr | undefined, name: string, line: number): Expr {
   const { b } = source;
-  if (name === 'new' && (receiver !== undefined || source.place.isStatic)) return b.called(b.construct(receiver ?? source.self), line);
+  if (name === 'new' && (receiver !== undefined || source.place.isStatic))
+    return b.called(b.construct(receiver ?? source.self), line);
   const member = receiver === undefined ? source.ownMethod(name) : b.member(receiver, name);
   return b.called(b.call(KERNEL.has(name) ? b.first(member, OUTSIDE) : member), line);
 }

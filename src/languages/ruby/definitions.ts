@@ -3,14 +3,15 @@ import { UNKNOWN } from '../expressions.ts';
 import type { Declaration, DeclarationIndex, Expr, SymbolInfo } from '../facts.ts';
 import type { SyntaxNode } from '../syntax/parser.ts';
 import { BODIES, isTestFile, OUTLINE } from './semantics.ts';
-import { literalName, type Owner, type Source, yieldKey } from './source.ts';
+import { literalName, type Owner, type Source, splitLast, yieldKey } from './source.ts';
 import { declareTypeParameters, docOf, parameterType, resultType } from './yard.ts';
 
 const DEFINES_CLASS = /^(::)?(Struct\.new|Data\.define|Class\.new|Module\.new)\b/;
 
 export function symbolOf(node: SyntaxNode, kind: SymbolInfo['kind']): SymbolInfo {
   const end = (node.field('parameters') ?? node.field('superclass') ?? node.field('name'))?.end;
-  const signature = end === undefined ? node.text.slice(0, 120).split('\n', 1)[0] : node.text.slice(0, end - node.start);
+  const signature =
+    end === undefined ? node.text.slice(0, 120).split('\n', 1)[0] : node.text.slice(0, end - node.start);
   return { kind, line: node.line, endLine: node.endLine, signature, doc: docOf(node) };
 }
 
@@ -36,9 +37,15 @@ export function lowerClass(source: Source, node: SyntaxNode): void {
 }
 
 /** Each opening is a node that is named, and a block of members that extends every opening of that name. */
-function defineClass(source: Source, node: SyntaxNode, written: string, superclass: SyntaxNode | undefined, lowerBody: () => void): void {
+function defineClass(
+  source: Source,
+  node: SyntaxNode,
+  written: string,
+  superclass: SyntaxNode | undefined,
+  lowerBody: () => void,
+): void {
   const { b, place } = source;
-  const name = written.slice(written.lastIndexOf(':') + 1);
+  const [, name] = splitLast(written);
   const fullName = source.fullName(written);
   const qualname = nestedName(source, name);
   const info = { ...symbolOf(node, 'Class'), qualname };
@@ -68,7 +75,10 @@ function lowerSuperclass(source: Source, node: SyntaxNode, ownName: string): Exp
   if (node.type !== 'constant' && node.type !== 'scope_resolution') return source.lower(node);
   // In `class Error < Error`, the class does not exist yet, so its namesake further out is meant.
   const nesting = source.place.nesting.slice(node.text === ownName ? 1 : 0);
-  return source.b.imported(source.at({ nesting }, () => source.constant(node.text, false)), node.line);
+  return source.b.imported(
+    source.at({ nesting }, () => source.constant(node.text, false)),
+    node.line,
+  );
 }
 
 export function lowerSingletonClass(source: Source, node: SyntaxNode): void {
@@ -86,7 +96,7 @@ export function lowerConstant(source: Source, assignment: SyntaxNode, written: s
     });
     return;
   }
-  const name = written.slice(written.lastIndexOf(':') + 1);
+  const [, name] = splitLast(written);
   const declaration: Declaration = { kind: 'variable', name };
   const qualname = place.owner && `${place.owner.qualname}.${name}`;
   const index = b.declare(declaration, { ...symbolOf(assignment, 'Variable'), qualname });
@@ -97,7 +107,12 @@ export function lowerConstant(source: Source, assignment: SyntaxNode, written: s
 /** A method that has no `def`. `node` is where it is declared. */
 export function declareMethod(source: Source, node: SyntaxNode, name: string, result: Expr): DeclarationIndex {
   const { b, place } = source;
-  const info: SymbolInfo = { kind: 'Function', line: node.line, endLine: node.endLine, suffix: place.definesStatic ? 'self' : undefined };
+  const info: SymbolInfo = {
+    kind: 'Function',
+    line: node.line,
+    endLine: node.endLine,
+    suffix: place.definesStatic ? 'self' : undefined,
+  };
   const index = b.declare({ kind: 'function', name, inferred: result }, info);
   source.addMethod(name, b.ref(index), place.definesStatic);
   return index;

@@ -62,15 +62,24 @@ function lowerSuite(source: Source, call: SyntaxNode, block: SyntaxNode): void {
   const { b } = source;
   const outer = source.place.owner;
   const body = b.declare({ kind: 'class', name: '', bases: outer ? [b.type(outer.named)] : [] });
-  const owner: Owner = { body, named: b.ref(body), qualname: '', isModule: false, variables: new Map(), holdsTests: true };
+  const owner: Owner = {
+    body,
+    named: b.ref(body),
+    qualname: '',
+    isModule: false,
+    variables: new Map(),
+    holdsTests: true,
+  };
   source.at({ locals: new Set(source.place.locals) }, () => {
     const index = declareTitled(source, call, true);
     const subject = call.field('arguments')?.firstChild;
-    const described = subject?.type === 'constant' || subject?.type === 'scope_resolution' ? source.constant(subject.text) : undefined;
+    const described =
+      subject?.type === 'constant' || subject?.type === 'scope_resolution' ? source.constant(subject.text) : undefined;
     source.at({ owner, isStatic: true }, () => {
       b.onBehalfOf(index, () => b.inside(body, () => source.lower(block)));
       if (described === undefined) return;
-      const gives = (name: string, inferred: Expr): void => source.addMethod(name, b.ref(b.declare({ kind: 'function', name, inferred })), false);
+      const gives = (name: string, inferred: Expr): void =>
+        source.addMethod(name, b.ref(b.declare({ kind: 'function', name, inferred })), false);
       gives('described_class', described);
       if (b.declaration(body).members?.subject === undefined) gives('subject', b.type(described));
     });

@@ -1,11 +1,15 @@
 import type { Extractor } from '../language.ts';
+import { mending } from '../syntax/mend.ts';
 import { loadParser } from '../syntax/parser.ts';
 import { lowerNode } from './bodies.ts';
 import { OUTLINE } from './semantics.ts';
 import { Source } from './source.ts';
 
 const methods = (names: string, body: string): string =>
-  names.split(/\s+/).map((name) => `def ${name}() ${body} end`).join('\n');
+  names
+    .split(/\s+/)
+    .map((name) => `def ${name}() ${body} end`)
+    .join('\n');
 
 /** The collections through which a project's objects flow. `Array` also stands for sets and enumerators. */
 const outline = `
@@ -36,7 +40,7 @@ end
 `;
 
 export async function loadExtractor(): Promise<Extractor> {
-  const parse = await loadParser('@vscode/tree-sitter-wasm/wasm/tree-sitter-ruby.wasm');
+  const parse = mending(await loadParser('@vscode/tree-sitter-wasm/wasm/tree-sitter-ruby.wasm'));
   return {
     library: { [OUTLINE]: outline },
     extract(path, text) {

@@ -13,7 +13,10 @@ const MACROS: [names: string, macro: Macro][] = [
   ['autoload', (source, [, path], call) => load(source, literalName(path), call)],
   ['require_relative', (source, [path], call) => load(source, literalName(path)?.replace(/^/, './'), call)],
   ['include prepend extend', mixIn],
-  ['attr_reader attr_accessor', (source, args, call) => accessors(source, args, call.text.startsWith('attr_a') ? ['', '='] : [''])],
+  [
+    'attr_reader attr_accessor',
+    (source, args, call) => accessors(source, args, call.text.startsWith('attr_a') ? ['', '='] : ['']),
+  ],
   ['attr_writer', (source, args) => accessors(source, args, ['='])],
   ['alias_method', (source, [name, original]) => addAlias(source, literalName(name), literalName(original))],
   ['delegate', (source, args) => delegate(source, args, literalName(option(args, 'to')))],
@@ -22,12 +25,15 @@ const MACROS: [names: string, macro: Macro][] = [
   ['scope', scope],
 ];
 
-const MACRO_BY_NAME = new Map(MACROS.flatMap(([names, macro]) => names.split(' ').map((name) => [name, macro] as const)));
+const MACRO_BY_NAME = new Map(
+  MACROS.flatMap(([names, macro]) => names.split(' ').map((name) => [name, macro] as const)),
+);
 
 /** The call itself and its arguments are lowered as any other's. */
 export function expandMacro(source: Source, name: string, call: SyntaxNode): void {
   const macro = MACRO_BY_NAME.get(name) ?? (CALLBACK.test(name) ? callbacks : undefined);
-  if (!source.place.method || name.startsWith('require')) macro?.(source, call.field('arguments')?.children ?? [], call);
+  if (!source.place.method || name.startsWith('require'))
+    macro?.(source, call.field('arguments')?.children ?? [], call);
 }
 
 export function addAlias(source: Source, name: string | undefined, original: string | undefined): void {
@@ -52,6 +58,7 @@ function mixIn(source: Source, args: readonly SyntaxNode[]): void {
   // A look-up among the ancestors would depend on its own result.
   const bases = modules.map((module) => b.type(source.constant(module.text, false)));
   if (place.owner) b.declaration(place.owner.body).bases?.unshift(...bases);
+  else for (const module of modules) source.includeEverywhere(module.text);
 }
 
 function accessors(source: Source, args: readonly SyntaxNode[], signs: readonly ('' | '=')[]): void {
@@ -75,7 +82,8 @@ function associate(source: Source, args: readonly SyntaxNode[], call: SyntaxNode
   if (!name) return;
   const isMany = /^\w+_many/.test(call.text);
   const singular = isMany ? name.replace(/ies$/, 'y').replace(/(ss|x|ch|sh)es$|s$/, '$1') : name;
-  const written = literalName(option(args, 'class_name')) ?? singular.replace(/(?:^|_)(\w)/g, (_, letter) => letter.toUpperCase());
+  const written =
+    literalName(option(args, 'class_name')) ?? singular.replace(/(?:^|_)(\w)/g, (_, letter) => letter.toUpperCase());
   const model = source.b.type(source.b.usedAsType(source.autoloaded(written, call.line), call.line));
   declareMethod(source, call, name, isMany ? source.container('Array', model) : model);
 }

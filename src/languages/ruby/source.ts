@@ -5,7 +5,9 @@ import type { DeclarationIndex, Expr } from '../facts.ts';
 import type { SyntaxNode } from '../syntax/parser.ts';
 import { OUTLINE } from './semantics.ts';
 
-const CONSTANTS = 'ruby constants';
+const constantsOf = (holder: string): string => `ruby constants ${holder}`;
+/** The key, among the top-level constants, of the modules that are included at the top level. */
+const INCLUDED = 'included modules';
 const TOP_LEVEL_METHODS = 'ruby methods';
 
 /** The body of a class, a module or a group of examples. */
@@ -97,14 +99,20 @@ export class Source {
 
   addConstant(fullName: string, value: Expr): void {
     const { owner } = this.place;
-    if (this.path === OUTLINE) this.b.addMember(FILE, fullName, value);
-    else this.b.publish(CONSTANTS, fullName, value);
+    const [holder, name] = splitLast(fullName);
+    if (this.path === OUTLINE) this.b.addMember(FILE, name, value);
+    else this.b.publish(constantsOf(holder), name, value);
     // For subclasses and includers, which see it unqualified.
-    if (owner) this.b.addMember(owner.body, `::${fullName.slice(fullName.lastIndexOf(':') + 1)}`, value);
+    if (owner) this.b.addMember(owner.body, `::${name}`, value);
   }
 
   published(fullName: string): Expr {
-    return this.b.member(this.b.namespace(CONSTANTS), fullName);
+    const [holder, name] = splitLast(fullName);
+    return this.b.member(this.b.namespace(constantsOf(holder)), name);
+  }
+
+  includeEverywhere(module: string): void {
+    this.b.publish(constantsOf(''), INCLUDED, this.b.namespace(constantsOf(module)));
   }
 
   /** `A::B` as it is written here: lexical scopes come first, then ancestors, then the top level. */
@@ -112,10 +120,11 @@ export class Source {
     const { b, place } = this;
     const path = written.replace(/^::/, '');
     const lexical = path === written ? place.nesting.map((outer) => this.published(`${outer}::${path}`)) : [];
-    const split = path.lastIndexOf('::');
-    const holder = split > 0 ? this.constant(written.slice(0, split - path.length), inherits) : place.owner?.named;
-    const inherited = inherits && holder !== undefined ? [b.member(holder, `::${path.slice(split > 0 ? split + 2 : 0)}`)] : [];
-    const [first = UNKNOWN, ...others] = [...lexical, ...inherited, this.published(path)];
+    const [qualifier, name] = splitLast(written);
+    const holder = qualifier ? this.constant(qualifier, inherits) : place.owner?.named;
+    const inherited = inherits && holder !== undefined ? [b.member(holder, `::${name}`)] : [];
+    const included = qualifier ? [] : [b.member(this.published(INCLUDED), name)];
+    const [first = UNKNOWN, ...others] = [...lexical, ...inherited, this.published(path), ...included];
     return b.first(first, ...others, OUTSIDE);
   }
 
@@ -164,4 +173,10 @@ export function literalName(node: SyntaxNode | undefined): string | undefined {
   if (node?.type === 'simple_symbol') return node.text.slice(1);
   const isQuoted = node?.type === 'string' || node?.type === 'delimited_symbol';
   return isQuoted && !node.child('interpolation') ? node.children.map((part) => part.text).join('') : undefined;
+}
+
+/** `A::B::C` gives `A::B` and `C`. */
+export function splitLast(path: string): [holder: string, name: string] {
+  const at = path.lastIndexOf('::');
+  return at < 0 ? ['', path] : [path.slice(0, at), path.slice(at + 2)];
 }

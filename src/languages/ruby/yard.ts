@@ -39,7 +39,8 @@ function lowerOption(source: Source, { name, args }: DocType): Expr {
   if (name === 'self') return source.self;
   if (name === 'true' || name === 'false') return OUTSIDE;
   if (name === 'Object' || !/^[A-Z]/.test(name)) return UNKNOWN;
-  if (name === 'Hash') return source.container('Hash', ...[0, 1].map((at) => (args[at] ? lowerOptions(source, args[at]) : UNKNOWN)));
+  if (name === 'Hash')
+    return source.container('Hash', ...[0, 1].map((at) => (args[at] ? lowerOptions(source, args[at]) : UNKNOWN)));
   if (/^(Array|Set|Enumerable|Enumerator)$/.test(name))
     return source.container('Array', args.length > 0 ? lowerOptions(source, args.flat()) : UNKNOWN);
   // Type parameters are the only constants that are bound like variables.
