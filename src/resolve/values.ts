@@ -203,9 +203,17 @@ export function isSame(first: Thing, second: Thing): boolean {
       return second.kind === 'classOf' && isSame(first.of, second.of);
     case 'instance':
       return second.kind === 'instance' && first.entity === second.entity && haveSameParts(first, second);
+    case 'declared':
+      return second.kind === 'declared' && first.entity === second.entity && bindAlike(first.receiver, second.receiver);
     default:
       return second.kind === first.kind && first.entity === second.entity;
   }
+}
+
+/** One method gives different results on a list of this and on a list of that. */
+function bindAlike(first: Thing | undefined, second: Thing | undefined): boolean {
+  if (first?.kind !== 'instance' || second?.kind !== 'instance' || first.entity !== second.entity) return true;
+  return haveSameParts(first, second);
 }
 
 function haveSameParts(first: Instance, second: Instance): boolean {
