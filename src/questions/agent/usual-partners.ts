@@ -4,14 +4,18 @@ import type { Note } from './note.ts';
 
 const MOST_PARTNERS = 2;
 const FEWEST_COMMITS = 3;
-const LEAST_CHANCE = 0.5;
+const LEAST_CHANCE = 0.55;
 
 const commitsOf = (edge: GraphEdge): number => Number(edge.props?.commits);
 const weightOf = (edge: GraphEdge): number => Number(edge.props?.weight);
 const totalOf = (edge: GraphEdge): number => Math.round(commitsOf(edge) / weightOf(edge));
 
-/** The share of shared commits, as if two more had changed the file alone: three of three is not a certainty. */
-const chanceOf = (edge: GraphEdge): number => commitsOf(edge) / (totalOf(edge) + 2);
+/** As if two more commits had changed the file alone: three of three is not a certainty. */
+const damped = (share: number, commits: number): number => (share * commits) / (commits + 2);
+
+/** Habits change, so the latest ten commits count for as much as the whole history. */
+const chanceOf = (edge: GraphEdge): number =>
+  (damped(weightOf(edge), totalOf(edge)) + damped(Number(edge.props?.lately), Math.min(totalOf(edge), 10))) / 2;
 
 /** The files that most commits to `path` also change, but for those in `edited`. */
 export async function usualPartners(graph: GraphReader, path: string, edited: readonly string[]): Promise<Note[]> {
