@@ -14,7 +14,8 @@ function edgeRow({ kind, from, to, lines, confidence, props }: GraphEdge): objec
 
 /** The graph as JSON lines in a stable order: nodes by id, edges by source, then guesses. No times, scores or free text. */
 export async function* exportLines(graph: GraphReader): AsyncGenerator<string> {
-  const nodes = await graph.find({});
+  // Modules and features are there only once a question has needed them.
+  const nodes = (await graph.find({})).filter(({ kind }) => kind !== 'Module' && kind !== 'Feature');
   yield* inLines(nodes, nodeRow);
   // History also keeps edges to files that are gone.
   const ids = new Set(nodes.map((node) => node.id));

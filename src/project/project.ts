@@ -120,6 +120,10 @@ export class Project {
         progress: (commits) => this.report(`Reading history: ${commits} commits`),
       });
     }
+    if (needs.includes('architecture')) {
+      const { updateArchitecture } = await import('../ingest/architecture/update.ts');
+      await updateArchitecture(this.root, store, this.report);
+    }
   }
 
   private async ensureBuilt(index: OpenIndex): Promise<void> {

@@ -19,6 +19,9 @@ const QUESTIONS: Record<string, () => Promise<Question>> = {
   tests: async () => (await import('./tests/tests.ts')).tests,
   untested: async () => (await import('./tests/untested.ts')).untested,
   // Architecture
+  overview: async () => (await import('./architecture/overview.ts')).overview,
+  feature: async () => (await import('./architecture/feature.ts')).feature,
+  clusters: async () => (await import('./architecture/clusters.ts')).clusters,
   // History and people
   // Memory
 };

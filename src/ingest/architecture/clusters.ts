@@ -5,6 +5,8 @@ import type { CodeMap } from './code-map.ts';
 import { namesInPath, phrasesIn } from './topics.ts';
 
 const RESOLUTION = 1.5;
+/** A cluster is not named after a subject that is mostly elsewhere. */
+const LEAST_PRECISION = 0.4;
 const WORDS_IN_NAME = 3;
 
 /** Communities of the product's files, by what refers to what. */
@@ -58,7 +60,7 @@ function nameOf(files: readonly string[], everywhere: ReadonlyMap<string, number
   const scores = new Map<string, number>();
   for (const [topic, count] of topicCounts(files)) {
     const precision = count / (everywhere.get(topic) ?? count);
-    scores.set(topic, count * precision ** 2 + topic.split(' ').length / 10);
+    if (precision >= LEAST_PRECISION) scores.set(topic, count * precision ** 2 + topic.split(' ').length / 10);
   }
   const chosen: string[] = [];
   for (const [topic] of largestFirst(scores)) {

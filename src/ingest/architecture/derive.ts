@@ -17,7 +17,11 @@ const MOST_DOCS = 300;
 const LARGEST_DOC = 2 ** 18;
 
 /** Replaces the graph's modules, features and clusters, and leaves `marks` in its meta values. */
-export async function deriveArchitecture(root: string, store: GraphStore, marks: Record<string, string>): Promise<void> {
+export async function deriveArchitecture(
+  root: string,
+  store: GraphStore,
+  marks: Record<string, string>,
+): Promise<void> {
   const settings = readSettings(root);
   const map = await readCodeMap(store);
   const modules = findModules(map, settings.modules);
@@ -62,9 +66,12 @@ function tiesBetween(modules: readonly Module[], ties: readonly Tie[]): Tie[] {
     if (!source || !target || source.module === target.module) continue;
     // What a module's own tests import is not what the module depends on.
     const isAside = (home: typeof source): boolean => home.module.isProduct && home.file.role === 'test';
-    if (!isAside(source) && !isAside(target)) addTo(weights.get(source.module) as Map<Module, number>, target.module, weight);
+    if (!isAside(source) && !isAside(target))
+      addTo(weights.get(source.module) as Map<Module, number>, target.module, weight);
   }
-  return [...weights].flatMap(([from, row]) => [...row].map(([to, weight]) => ({ from: from.name, to: to.name, weight })));
+  return [...weights].flatMap(([from, row]) =>
+    [...row].map(([to, weight]) => ({ from: from.name, to: to.name, weight })),
+  );
 }
 
 function groupNode(kind: 'Module' | 'Feature', id: string, name: string, props: GroupProps): GraphNode {

@@ -63,7 +63,8 @@ export function findFeatures(
     derived.push({ name: nameOf(topic), files, helpers: [], docs: topic.mention?.headedIn.slice(0, 3) ?? [] });
   }
   const owners = new Map<string, Feature[]>();
-  for (const feature of derived) for (const { path } of feature.files) owners.set(path, [...(owners.get(path) ?? []), feature]);
+  for (const feature of derived)
+    for (const { path } of feature.files) owners.set(path, [...(owners.get(path) ?? []), feature]);
   const product = new Set(map.product.map(({ path }) => path));
   for (const file of map.product.filter(({ path }) => !owners.has(path))) {
     const its = (users.get(file.path) ?? []).map(({ from }) => from).filter((path) => product.has(path));
@@ -85,10 +86,20 @@ function topicsOf(files: readonly GraphNode[]): Map<string, Topic> {
     const names = namesInPath(file.path);
     for (const [index, name] of names.entries()) {
       for (const { key, words, isWhole } of phrasesIn(name)) {
-        const topic = topics.get(key) ?? { key, files: new Set(), spellings: new Map(), namesFolder: false, namesFile: false };
+        const topic = topics.get(key) ?? {
+          key,
+          files: new Set(),
+          spellings: new Map(),
+          namesFolder: false,
+          namesFile: false,
+        };
         topics.set(key, topic);
         topic.files.add(file);
-        addTo(topic.spellings, words.map((word) => (name.includes(word.toUpperCase()) ? word.toUpperCase() : word)).join(' '), 1);
+        addTo(
+          topic.spellings,
+          words.map((word) => (name.includes(word.toUpperCase()) ? word.toUpperCase() : word)).join(' '),
+          1,
+        );
         if (isWhole) topic[index < names.length - 1 ? 'namesFolder' : 'namesFile'] = true;
       }
     }

@@ -15,7 +15,8 @@ export interface Module {
   declared?: boolean;
 }
 
-const PACKAGE_MARK = /(^|\/)(package\.json|pyproject\.toml|setup\.py|go\.mod|Cargo\.toml|pom\.xml|build\.gradle(\.kts)?|[^/]+\.csproj)$/;
+const PACKAGE_MARK =
+  /(^|\/)(package\.json|pyproject\.toml|setup\.py|go\.mod|Cargo\.toml|pom\.xml|build\.gradle(\.kts)?|[^/]+\.csproj)$/;
 /** Folders that only say where code is kept. */
 export const CONTAINERS: ReadonlySet<string> = new Set(
   'src lib libs source sources pkg packages apps crates modules main java kotlin scala'.split(' '),
@@ -72,7 +73,9 @@ function split(folder: string, files: GraphNode[], total: number, packages: Read
     const isFlatProject = share > LARGEST_FLAT_SHARE && files.length <= MOST_FILE_MODULES;
     return isFlatProject ? [folder, ...files.map(({ path }) => path)] : [folder];
   }
-  const holdsPackages = [...packages].some((inner) => inner.startsWith(`${folder}/`) && children.has(childOf(folder, `${inner}/`)));
+  const holdsPackages = [...packages].some(
+    (inner) => inner.startsWith(`${folder}/`) && children.has(childOf(folder, `${inner}/`)),
+  );
   if (folder !== '' && share <= LARGEST_SHARE && !holdsPackages) return [folder];
   const inner = [...children].flatMap(([child, its]) => split(child, its, total, packages));
   return loose.length > 0 ? [folder, ...inner] : inner;
@@ -100,7 +103,8 @@ function namesFor(folders: string[], code: readonly GraphNode[], reserved: Reado
     if (files.has(folder)) return posix.basename(folder);
     const parts = folder.split('/');
     const telling = parts.filter((part, index) => {
-      const isPassage = index > 0 && index < parts.length - 1 && entries.get(parts.slice(0, index + 1).join('/'))?.size === 1;
+      const isPassage =
+        index > 0 && index < parts.length - 1 && entries.get(parts.slice(0, index + 1).join('/'))?.size === 1;
       return !CONTAINERS.has(part) && !isPassage;
     });
     return [...new Set(telling)].join('/') || folder || '(root)';

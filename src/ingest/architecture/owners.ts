@@ -29,7 +29,8 @@ export async function findOwners(graph: GraphReader, groups: ReadonlyMap<string,
     const total = sumOf(work.values(), (amount) => amount);
     const owners = new Map<string, GraphEdge['props']>();
     for (const [place, [person, amount]] of largestFirst(work).slice(0, MOST_OWNERS).entries()) {
-      if (place === 0 || amount >= LEAST_SHARE * total) owners.set(person, { share: Number((amount / total).toFixed(2)) });
+      if (place === 0 || amount >= LEAST_SHARE * total)
+        owners.set(person, { share: Number((amount / total).toFixed(2)) });
     }
     const named = files.flatMap((path) => rules.get(path) ?? []);
     for (const [owner, its] of groupBy(named, ({ to }) => to)) {

@@ -62,10 +62,14 @@ export interface Mention {
 }
 
 export const isDoc = (path: string): boolean =>
-  /\.(mdx?|rst|adoc)$/i.test(path) && !/(^|\/)(\.|change|history|news|releases?|licen[cs]e|code.of.conduct)/i.test(path);
+  /\.(mdx?|rst|adoc)$/i.test(path) &&
+  !/(^|\/)(\.|change|history|news|releases?|licen[cs]e|code.of.conduct)/i.test(path);
 
 /** What the docs say of the phrases that have these keys. */
-export function mentionsOf(keys: ReadonlySet<string>, docs: Iterable<[path: string, text: string]>): Map<string, Mention> {
+export function mentionsOf(
+  keys: ReadonlySet<string>,
+  docs: Iterable<[path: string, text: string]>,
+): Map<string, Mention> {
   const mentions = new Map<string, Mention>();
   for (const [path, text] of docs) {
     const prose = text.replace(/^```[\s\S]*?^```|\]\([^)\n]*\)|https?:\S+/gm, ' ');

@@ -66,7 +66,9 @@ export const feature = defineQuestion({
     if (input.query !== undefined) {
       const none = `No feature is called "${oneLine(input.query, 80)}".`;
       if (byText.length === 0) return `${none} Ask feature with no name for the list.`;
-      return [`${none} These files speak of it most, and explore says more:`, ...byText.map((file) => row(file))].join('\n');
+      return [`${none} These files speak of it most, and explore says more:`, ...byText.map((file) => row(file))].join(
+        '\n',
+      );
     }
     if (total === 0) return 'No feature stands out here. codelore.json can declare some.';
     return [
@@ -79,7 +81,10 @@ export const feature = defineQuestion({
 
 /** The name itself, then names inside the query, longest first, then names near it. */
 function matching(features: readonly GraphNode[], query: string): GraphNode[] {
-  const plain = (name: string): string[] => words(name).flatMap(splitWord).map((word) => word.replace(/s$/, ''));
+  const plain = (name: string): string[] =>
+    words(name)
+      .flatMap(splitWord)
+      .map((word) => word.replace(/s$/, ''));
   const asked = plain(query);
   const near = closest(
     query.replaceAll(' ', ''),
@@ -136,7 +141,9 @@ async function usesOf(
     'in',
     ['CALLS'],
   );
-  const called = largestFirst(counts).slice(0, 3 * MOST_ENTRANCES).map(([id]) => id);
+  const called = largestFirst(counts)
+    .slice(0, 3 * MOST_ENTRANCES)
+    .map(([id]) => id);
   const callers = new Map<string, number>();
   const sources = new Map<string, number>();
   for (const { from, to } of await graph.edges(called, 'in', ['CALLS'])) {
@@ -160,7 +167,8 @@ async function filesAbout({ graph, evidence }: Context, query: string, folder: s
 
 function detailRows(feature: Detail, others: readonly Group[]): string[] {
   const { name, members, memberCount, entrances, tests, docs = [], owners } = feature;
-  const line = (label: string, items: readonly string[]): string[] => (items.length > 0 ? [`${label}: ${some(items, 4)}`] : []);
+  const line = (label: string, items: readonly string[]): string[] =>
+    items.length > 0 ? [`${label}: ${some(items, 4)}`] : [];
   return [
     `${name} (${size(feature)}):`,
     ...members.map((file) => row(file, plural(file.endLine, 'line'), file.helper && 'helper')),

@@ -62,7 +62,7 @@ export async function withOwners({ graph, evidence }: Context, groups: readonly 
 }
 
 export function size({ files, lines }: { files: number; lines: number }): string {
-  return `${plural(files, 'file')}, ${plural(lines, 'line')}`;
+  return files === 1 ? plural(lines, 'line') : `${plural(files, 'file')}, ${plural(lines, 'line')}`;
 }
 
 export function ownerText({ name, share, declared }: Owner): string {

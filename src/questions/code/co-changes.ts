@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { isCodeFile } from '../../graph/architecture.ts';
 import type { GraphEdge, GraphNode } from '../../graph/model.ts';
 import { limit, subject, within } from '../fields.ts';
 import { brief, leftOut, plural } from '../format.ts';
@@ -69,7 +70,7 @@ export async function companionsOf(
     if (paths.has(edge.to) || !isWithin(edge.to, folder)) continue;
     if (commitsOf(edge) > commitsOf(strongest.get(edge.to))) strongest.set(edge.to, edge);
   }
-  const files = new Map((await graph.nodes([...strongest.keys()])).map((file) => [file.id, file]));
+  const files = new Map((await graph.nodes([...strongest.keys()])).filter(isCodeFile).map((file) => [file.id, file]));
   const all = [...strongest.values()].map((edge) => ({
     path: edge.to,
     commits: commitsOf(edge),

@@ -70,11 +70,13 @@ export const impact = defineQuestion({
         coChanging: (await companionsOf(context, nodes, input.in, MOST_COMPANIONS)).shown,
         unresolved: await unresolvedBeside(context, seeds.length > MOST_WALKED ? [] : seeds, kept, input.in),
         truncated: walked.truncated,
+        goesOn: !walked.truncated && (await isUsed(graph, code, input.depth)),
       };
     }),
 
   render: (data, input) =>
-    renderApart(data, ({ subject, dependents, files, guesses, routes, tests, coChanging, unresolved, truncated }) => {
+    renderApart(data, (result) => {
+      const { subject, dependents, files, guesses, routes, tests, coChanging, unresolved, truncated } = result;
       const reach = [
         dependents.total > 0 && `${plural(dependents.total, 'symbol')} in ${plural(files, 'file')}`,
         guesses.total > 0 && plural(guesses.total, 'guessed symbol'),
@@ -95,6 +97,7 @@ export const impact = defineQuestion({
         ...tests.shown.map((file) => `${file.path}:${file.line} (${plural(file.tests, 'test')})`),
         ...leftOut(tests.files - tests.shown.length, 'ask tests'),
         ...(companions.length > 0 ? [`Often changed with it: ${some(companions, MOST_COMPANIONS)}`] : []),
+        ...(result.goesOn ? [`… the reach goes on past ${plural(input.depth, 'hop')}; raise depth`] : []),
         ...unresolvedRows(unresolved),
       ];
     }),
@@ -102,6 +105,12 @@ export const impact = defineQuestion({
 
 function isHelper(node: GraphNode, subjects: readonly GraphNode[]): boolean {
   return node.role === 'test' && subjects[0]?.role !== 'test';
+}
+
+/** Whether anything depends on what was reached last. */
+async function isUsed(graph: GraphReader, reached: readonly Reached[], depth: number): Promise<boolean> {
+  const last = reached.filter(({ hops }) => hops === depth).map(({ node }) => node.id);
+  return (await graph.countEdges(last, 'in', KINDS)).size > 0;
 }
 
 function seed(node: GraphNode): Reached {

@@ -1,7 +1,19 @@
 import * as z from 'zod/mini';
 import type { GraphNode, Properties } from '../../graph/model.ts';
 import { flag, limit, subject } from '../fields.ts';
-import { type Brief, brief, fitting, leftOut, numbered, oneLine, plural, row, title, withNotes } from '../format.ts';
+import {
+  type Brief,
+  brief,
+  fitting,
+  leftOut,
+  numbered,
+  oneLine,
+  place,
+  plural,
+  row,
+  title,
+  withNotes,
+} from '../format.ts';
 import { type Context, defineQuestion } from '../question.ts';
 import { byPlace } from '../subject.ts';
 import { type Neighbours, neighboursOf } from './neighbours.ts';
@@ -12,6 +24,8 @@ const SOURCE_TOKENS = 2000;
 const FULL_SOURCE_TOKENS = 6000;
 const TEXT_TOKENS = 600;
 const MOST_MEMBERS = 60;
+/** More variables than this share one line. */
+const FEW_VARIABLES = 6;
 
 interface Member extends Brief {
   signature?: string;
@@ -67,7 +81,7 @@ export const node = defineQuestion({
       heading(result.subject, result.time),
       ...body(result.subject, result),
       ...(result.memberCount > 0 ? [`${plural(result.memberCount, 'member')}:`] : []),
-      ...result.members.map((member) => memberRow(member, result.subject)),
+      ...memberRows(result.members),
       ...leftOut(result.memberCount - result.members.length, 'raise limit'),
       ...result.neighbours.flatMap((group) => neighbourRows(group)),
     ]),
@@ -129,10 +143,16 @@ function body({ path, endLine }: Brief, { source, sourceEnd = 0, signature, doc,
   ];
 }
 
-function memberRow(member: Member, owner: Brief): string {
-  if (member.path !== owner.path) return row(member);
-  const { signature = '', name, line } = member;
-  return `  :${line} ${oneLine(signature.includes(name) ? signature : `${name} ${signature}`, 120)}`;
+function memberRows(members: readonly Member[]): string[] {
+  const variables = members.filter(({ kind }) => kind === 'Variable');
+  const isCrowded = variables.length > FEW_VARIABLES;
+  const rows = members
+    .filter(({ kind }) => kind !== 'Variable' || !isCrowded)
+    .map(({ signature = '', ...member }) => {
+      const declaration = signature.includes(member.name) ? signature : `${member.name} ${signature}`;
+      return member.kind === 'File' ? row(member) : `${place(member)} ${oneLine(declaration, 120)}`;
+    });
+  return isCrowded ? [...rows, `Variables: ${variables.map(({ name }) => name).join(', ')}`] : rows;
 }
 
 function neighbourRows({ label, shown, total }: Neighbours): string[] {

@@ -25,14 +25,16 @@ export async function answerApart<Result>(
   answer: (target: Target, sharers: number) => Promise<Result>,
 ): Promise<Apart<Result>> {
   const targets = targetsOf(await resolveSubject(graph, input), input.symbol);
-  const answered = targets.slice(0, MOST_ANSWERED);
+  // A test's stand-in for the product's code is rarely what is meant.
+  const real = targets.filter(({ subject }) => subject.role !== 'test');
+  const answered = (real.length > 0 ? real : targets).slice(0, MOST_ANSWERED);
   const results = answered.map(async (target) => ({
     subject: target.subject,
     ...(await answer(target, answered.length)),
   }));
   return {
     results: await Promise.all(results),
-    otherNamesakes: targets.slice(MOST_ANSWERED).map(({ subject }) => subject),
+    otherNamesakes: targets.filter((target) => !answered.includes(target)).map(({ subject }) => subject),
   };
 }
 
@@ -42,9 +44,9 @@ export function renderApart<Result>(
 ): string {
   const blocks = results.map((result) => render(result).join('\n'));
   const total = results.length + otherNamesakes.length;
-  if (total > 1) blocks.unshift(`${plural(total, 'definition')} match; pick one with file, or by path:line.`);
+  if (results.length > 1) blocks.unshift(`${plural(total, 'definition')} match; pick one with file, or by path:line.`);
   const others = otherNamesakes.map((node) => row(node));
-  if (others.length > 0) blocks.push(`… not answered: ${some(others, 8)}`);
+  if (others.length > 0) blocks.push(`… also of that name, and asked for by path:line: ${some(others, 6)}`);
   return blocks.join('\n\n');
 }
 
