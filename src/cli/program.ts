@@ -6,7 +6,8 @@ import { type CommandModule, commandNames, loadCommand } from './commands/list.t
 export async function runProgram(args: string[]): Promise<void> {
   const [first = '', ...rest] = args;
   const question = registeredName(first);
-  const program = await buildProgram(commandNames().includes(first) ? first : undefined);
+  const module = await loadCommand(first);
+  const program = await buildProgram(module && !module.needsAllCommands ? first : undefined);
   try {
     if (args.length === 0) program.help();
     await program.parseAsync(question ? [commandName(question), ...rest] : args, { from: 'user' });
