@@ -1,6 +1,6 @@
 // The package's entry for other programs. Its declarations are written at build time, from the question registry.
 import { resolve } from 'node:path';
-import { ask as askProject } from '../live/ask.ts';
+import { askHere } from '../project/ask.ts';
 import type { Answer } from '../questions/answer.ts';
 import { type Parameter, parametersOf } from '../questions/parameters.ts';
 import { loadQuestions } from '../questions/registry.ts';
@@ -20,7 +20,8 @@ export interface Description {
 }
 
 export function ask(question: string, input: object = {}, { folder = '.', onProgress }: Options = {}): Promise<Answer> {
-  return askProject({ question, input, folder: resolve(folder) }, { onProgress, keepOpen: true });
+  // Never through the daemon: a library starts no process behind its caller's back.
+  return askHere({ question, input, folder: resolve(folder) }, { onProgress, keepOpen: true });
 }
 
 export async function questions(): Promise<Description[]> {

@@ -1,0 +1,120 @@
+// Times every question that only reads, on any folder: npm run bench -- [FOLDER] [--runs N] [--only a,b] [--daemon] [--json]
+// A way to ask is one entry in `frontEnds`. The folder gets an index; everything else that is stored goes to a scratch folder.
+import { spawnSync } from 'node:child_process';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { parseArgs } from 'node:util';
+import { Client } from '@modelcontextprotocol/client';
+import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
+import { questions } from '../dist/library.js';
+
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: {
+    runs: { type: 'string', default: '5' },
+    only: { type: 'string' },
+    daemon: { type: 'boolean' },
+    json: { type: 'boolean' },
+  },
+});
+const program = resolve(import.meta.dirname, '../dist/cli.js');
+const cwd = resolve(process.env.INIT_CWD ?? '.', positionals[0] ?? '.');
+const home = mkdtempSync(join(tmpdir(), 'lore-'));
+const env = { ...process.env, CODELORE_HOME: home, CODELORE_NO_DAEMON: values.daemon ? undefined : '1' };
+
+function codelore(...args) {
+  const { status, stdout, stderr, error } = spawnSync(process.execPath, [program, ...args], {
+    cwd,
+    env,
+    encoding: 'utf8',
+    maxBuffer: 2 ** 28,
+  });
+  if (status !== 0) throw error ?? new Error(stderr.trim());
+  return stdout;
+}
+
+/** Each starts a way to ask, and gives `ask(question, input)`, which returns the answer's text, and `close()`. */
+const frontEnds = {
+  cli: async () => ({
+    ask: ({ name, parameters }, input) =>
+      codelore(name, ...parameters.flatMap(({ name, flag }) => (name in input ? `${flag}=${input[name]}` : []))),
+    close() {},
+  }),
+
+  async mcp() {
+    const client = new Client({ name: 'bench', version: '1' });
+    const args = [program, 'mcp', '--tools', 'all', '--root', cwd, '--wait', '3600'];
+    await client.connect(new StdioClientTransport({ command: process.execPath, args, env }));
+    return {
+      async ask({ name }, input) {
+        const { content, isError } = await client.callTool({ name, arguments: input });
+        if (isError) throw new Error(content[0].text);
+        return content[0].text;
+      },
+      close: () => client.close(),
+    };
+  },
+};
+
+/** The most called of the load-bearing symbols is the hardest subject, and one far down the ranking a usual one. */
+function pickSubjects() {
+  const { symbols } = JSON.parse(codelore('load-bearing', '--limit', '1000', '--json'));
+  if (symbols.length === 0) throw new Error(`${cwd} has no code that calls other code`);
+  const hub = symbols.toSorted((a, b) => b.callers - a.callers)[0];
+  return { usual: symbols[Math.floor(symbols.length / 2)], hub };
+}
+
+function inputFor({ parameters }, subject, other) {
+  const words = subject.qualname.replace(/(?<=[a-z])(?=[A-Z])|[._]+/g, ' ').trim();
+  const given = parameters.filter(({ name, required, isSubject }) => required || (isSubject && name !== 'in'));
+  const valueOf = (name, at) => ({ query: words, file: subject.path })[name] ?? (at === 0 ? subject.id : other.id);
+  return Object.fromEntries(given.map(({ name }, at) => [name, valueOf(name, at)]));
+}
+
+/** The median in milliseconds, after one run that does any put-off work. */
+async function time(work) {
+  const text = await work();
+  const times = [];
+  for (let run = 0; run < Number(values.runs); run++) {
+    const start = performance.now();
+    await work();
+    times.push(performance.now() - start);
+  }
+  return { ms: Number(times.sort((a, b) => a - b)[times.length >> 1].toFixed(1)), characters: text.length };
+}
+
+async function measure() {
+  codelore(values.daemon ? 'init' : 'index');
+  const { usual, hub } = pickSubjects();
+  console.error(`usual subject: ${usual.id} (${usual.callers} callers); hub: ${hub.id} (${hub.callers} callers)`);
+  const asked = (await questions()).filter(({ name, writes }) => !writes && (values.only?.split(',').includes(name) ?? true));
+  const rows = Object.fromEntries(asked.map(({ name }) => [name, {}]));
+  for (const [way, start] of Object.entries(frontEnds)) {
+    const { ask, close } = await start();
+    for (const question of asked) {
+      const row = rows[question.name];
+      const inputs = { [way]: inputFor(question, usual, hub), [`${way}, hub`]: inputFor(question, hub, usual) };
+      for (const [column, input] of Object.entries(inputs)) {
+        if (column !== way && Object.keys(input).length === 0) continue;
+        try {
+          const { ms, characters } = await time(() => ask(question, input));
+          Object.assign(row, { characters: Math.max(row.characters ?? 0, characters), [column]: ms });
+        } catch (error) {
+          console.error(`${question.name} (${column}) was not timed: ${error.message}`);
+        }
+      }
+    }
+    await close();
+  }
+  return rows;
+}
+
+try {
+  const rows = await measure();
+  if (values.json) console.log(JSON.stringify(rows));
+  else console.table(rows);
+} finally {
+  if (values.daemon) codelore('daemon', 'stop');
+  rmSync(home, { recursive: true, force: true });
+}
