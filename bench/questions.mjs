@@ -88,7 +88,9 @@ async function measure() {
   codelore(values.daemon ? 'init' : 'index');
   const { usual, hub } = pickSubjects();
   console.error(`usual subject: ${usual.id} (${usual.callers} callers); hub: ${hub.id} (${hub.callers} callers)`);
-  const asked = (await questions()).filter(({ name, writes }) => !writes && (values.only?.split(',').includes(name) ?? true));
+  const asked = (await questions()).filter(
+    ({ name, writes }) => !writes && (values.only?.split(',').includes(name) ?? true),
+  );
   const rows = Object.fromEntries(asked.map(({ name }) => [name, {}]));
   for (const [way, start] of Object.entries(frontEnds)) {
     const { ask, close } = await start();

@@ -3,6 +3,7 @@ import { createHash } from 'node:crypto';
 import { chmodSync, cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { build } from 'esbuild';
+import { writeDeclarations } from './declarations.mjs';
 import { copyGrammars } from './grammars.mjs';
 import { writeLicences } from './licences.mjs';
 
@@ -60,7 +61,9 @@ const bundles = await Promise.all([
     footer: { js: '})' },
   }),
   build({ ...common, entryPoints: ['src/ingest/code/worker.ts'], outfile: 'dist/worker.js', banner: { js: prelude } }),
+  build({ ...common, entryPoints: ['src/library/index.ts'], outfile: 'dist/library.js', banner: { js: prelude } }),
 ]);
+await writeDeclarations('dist/library.js', 'dist/library.d.ts');
 await build({
   ...common,
   entryPoints: ['src/cli/start.ts'],

@@ -42,7 +42,10 @@ function questionRow(question: Question): string[] {
   return [
     code([name, argument].filter(Boolean).join(' ')) + (STARRED.has(question.name) ? ' ★' : ''),
     question.summary,
-    parameters.filter(({ isSubject }) => !isSubject).map(option).join(' '),
+    parameters
+      .filter(({ isSubject }) => !isSubject)
+      .map(option)
+      .join(' '),
     code(`${name} ${question.example}`.trim()),
   ];
 }
@@ -75,7 +78,10 @@ function commandRows(command: Command, path: string): string[][] {
     command.description(),
     options.map(({ flags, description }) => `${code(flags)}: ${description}.`).join(' '),
   ];
-  const inner = command.createHelp().visibleCommands(command).filter((each) => each.name() !== 'help');
+  const inner = command
+    .createHelp()
+    .visibleCommands(command)
+    .filter((each) => each.name() !== 'help');
   return [own, ...inner.flatMap((each) => commandRows(each, `${path} ${each.name()}`))];
 }
 

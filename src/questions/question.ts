@@ -28,7 +28,7 @@ export interface Context {
 }
 
 /** Work that is put off until a question depends on it. */
-export type Need = 'history' | 'ranks';
+export type Need = 'history' | 'ranks' | 'architecture';
 
 /** One definition, from which the CLI command, the MCP tool, the HTTP route and the reference all come. */
 export interface Question<Input extends z.ZodMiniObject = z.ZodMiniObject, Data extends object = object> {

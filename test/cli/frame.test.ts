@@ -103,9 +103,14 @@ test('the library answers, and its declarations check what is asked', () => {
   });
   const tsc = program.replace(/dist.cli\.js$/, 'node_modules/typescript/bin/tsc');
   const flags = ['--noEmit', '--strict', '--module', 'nodenext', '--lib', 'es2022', 'use.mts'];
-  expect(spawnSync(process.execPath, [tsc, ...flags], { cwd: user.root, encoding: 'utf8' })).toMatchObject({ stdout: '', status: 0 });
+  expect(spawnSync(process.execPath, [tsc, ...flags], { cwd: user.root, encoding: 'utf8' })).toMatchObject({
+    stdout: '',
+    status: 0,
+  });
   const code = `const { ask } = await import('codelore');
     console.log((await ask('callers', { symbol: 'greet' }, { folder: process.argv[1] })).text);`;
-  const output = execFileSync(process.execPath, ['--input-type=module', '-e', code, root], { cwd: import.meta.dirname });
+  const output = execFileSync(process.execPath, ['--input-type=module', '-e', code, root], {
+    cwd: import.meta.dirname,
+  });
   expect(String(output)).toContain('app.py:3 main');
 });

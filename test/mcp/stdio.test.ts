@@ -88,7 +88,10 @@ test('exits when its input closes', async () => {
 
 test('exits when its parent is killed while its input stays open', async () => {
   const host = `require('child_process').spawn(process.execPath, [process.argv[1], 'mcp'], { stdio: [3, 1, 2] })`;
-  const parent = spawn(process.execPath, ['-e', host, program], { cwd: project.root, stdio: ['ignore', 'pipe', 'inherit', 'pipe'] });
+  const parent = spawn(process.execPath, ['-e', host, program], {
+    cwd: project.root,
+    stdio: ['ignore', 'pipe', 'inherit', 'pipe'],
+  });
   parent.stdio[3].write(`${JSON.stringify({ jsonrpc: '2.0', id: 1, method: 'ping' })}\n`);
   await once(parent.stdout, 'data');
   parent.kill('SIGKILL');

@@ -98,7 +98,12 @@ test('only a dependency inside a cycle fails to point down', () => {
       expect(upward.has(tie)).toBe(false);
       expect(layers.get(tie.from)).toBeGreaterThan(layers.get(tie.to));
     }
-    expect(layer(names, ties.filter((tie) => !upward.has(tie))).cycles).toEqual([]);
+    expect(
+      layer(
+        names,
+        ties.filter((tie) => !upward.has(tie)),
+      ).cycles,
+    ).toEqual([]);
   });
   fc.assert(property, { seed: 1, numRuns: 200 });
 });

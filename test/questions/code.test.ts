@@ -95,7 +95,8 @@ describe('callers', () => {
 });
 
 describe('a subject', () => {
-  const subjectOf = async (...words) => (await shop.ask('node', ...words)).data.results.map(({ subject }) => subject.id);
+  const subjectOf = async (...words) =>
+    (await shop.ask('node', ...words)).data.results.map(({ subject }) => subject.id);
 
   test.each([
     'DiskStore.save',
@@ -122,7 +123,9 @@ describe('a subject', () => {
     const service = (app) => `def notify(): pass\ndef ${app}_main():\n    notify()\n`;
     const { ask } = askableProject({ 'apps/web/mail.py': service('web'), 'apps/api/mail.py': service('api') });
     const callersOf = async (...words) =>
-      (await ask('callers', 'notify', ...words)).data.results.map(({ callers }) => callers.shown.map(({ name }) => name));
+      (await ask('callers', 'notify', ...words)).data.results.map(({ callers }) =>
+        callers.shown.map(({ name }) => name),
+      );
     expect(await callersOf()).toEqual([['api_main'], ['web_main']]);
     expect(await callersOf('--file', 'web/mail.py')).toEqual([['web_main']]);
   });
@@ -183,6 +186,8 @@ test('co_changes puts code first, for a file or a symbol in it', async () => {
     if (round > 0) write({ 'b.py': `b = ${round}\n` });
     commit(`Round ${round}`);
   }
-  expect(await text('co_changes', 'a.py')).toMatch(/^2 files changed with a.py:\nb.py \(3 commits.*\nNot code:\nNEWS.md \(4/);
+  expect(await text('co_changes', 'a.py')).toMatch(
+    /^2 files changed with a.py:\nb.py \(3 commits.*\nNot code:\nNEWS.md \(4/,
+  );
   expect(await text('co_changes', 'a')).toBe(await text('co_changes', 'a.py'));
 });

@@ -9,6 +9,8 @@ export interface CommandModule {
   define(command: Command): void;
   /** Runs the command when it has no arguments, without loading the parser. */
   runBare?(): Promise<void>;
+  /** True when the command looks at the others, which are otherwise not loaded. */
+  needsAllCommands?: boolean;
 }
 
 /** Every command that is not a question, in the order that help shows them. */
@@ -30,6 +32,7 @@ const COMMANDS: Record<string, () => Promise<CommandModule>> = {
   install: () => import('./install.ts'),
   uninstall: () => import('./uninstall.ts'),
   doctor: () => import('./doctor.ts'),
+  completions: () => import('./completions.ts'),
 };
 
 export function commandNames(): string[] {
