@@ -22,6 +22,7 @@ function define(command: Command, question: Question): void {
   }
   if (question.name === 'tests')
     command.option('--run', 'Run the sample and then, without --limit, the other affected tests');
+  command.option('--brain <org>', "Ask an organisation's brain instead of this repository");
   command.option('--json', 'Print the data, the evidence and the text as one object');
 }
 

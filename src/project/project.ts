@@ -112,14 +112,7 @@ export class Project {
     const { store } = index;
     await this.ensureBuilt(index);
     if (needs.includes('ranks') && !hasCurrentRanks(new Ledger(store.connection))) await store.write(updateRanks);
-    if (needs.includes('history')) {
-      const { readHistory } = await import('../ingest/git/read.ts');
-      await readHistory({
-        root: this.root,
-        store,
-        progress: (commits) => this.report(`Reading history: ${commits} commits`),
-      });
-    }
+    if (needs.includes('history')) await (await import('./history.ts')).readPast(this.root, store, this.report);
     if (needs.includes('architecture')) {
       const { updateArchitecture } = await import('../ingest/architecture/update.ts');
       await updateArchitecture(this.root, store, this.report);

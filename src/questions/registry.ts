@@ -23,6 +23,16 @@ const QUESTIONS: Record<string, () => Promise<Question>> = {
   feature: async () => (await import('./architecture/feature.ts')).feature,
   clusters: async () => (await import('./architecture/clusters.ts')).clusters,
   // History and people
+  who_knows: async () => (await import('./history/who-knows.ts')).whoKnows,
+  owners: async () => (await import('./history/owners.ts')).owners,
+  decision_trail: async () => (await import('./history/decision-trail.ts')).decisionTrail,
+  reverts: async () => (await import('./history/reverts.ts')).reverts,
+  recent: async () => (await import('./history/recent.ts')).recent,
+  find_path: async () => (await import('./history/find-path.ts')).findPath,
+  top_reviewers: async () => (await import('./history/top-reviewers.ts')).topReviewers,
+  teams: async () => (await import('./history/teams.ts')).teams,
+  bus_factor: async () => (await import('./history/bus-factor.ts')).busFactor,
+  impact_of_leaving: async () => (await import('./history/impact-of-leaving.ts')).impactOfLeaving,
   // Memory
 };
 
