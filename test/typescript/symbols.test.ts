@@ -148,6 +148,14 @@ describe('references', () => {
     ]);
   });
 
+  it('sees through a lazy component', async () => {
+    const files = {
+      'Page.tsx': 'export default function Page() {}',
+      'a.tsx': "const Lazy = lazy(() => import('./Page')); const App = () => <Lazy />;",
+    };
+    expect(await callsOf(files, 'a.tsx::App')).toEqual(['Page.tsx::Page', 'Lazy']);
+  });
+
   it('reads CommonJS, prototypes and objects that grow', async () => {
     const files = {
       'base.js': 'module.exports = Base; function Base() {} Base.prototype.stop = function () {};',

@@ -69,7 +69,9 @@ function lowerSetup(component: Component, script: Script): Expr | undefined {
     // A parent's template ref reaches what `defineExpose` lets it.
     cx.b.addMember(component.declaration, name, value);
   });
-  for (const name of variables) b.narrow(b.name(name), b.unwrap(b.name(name), REF_VALUE));
+  // One that is called stays itself, so that the call leads to it.
+  const called = new Set(component.text.match(/(?<![\w$.])[\w$]+(?=\()/g));
+  for (const name of variables) if (!called.has(name)) b.narrow(b.name(name), b.unwrap(b.name(name), REF_VALUE));
   return propsType(component, program);
 }
 

@@ -25,7 +25,7 @@ export class Component {
 
   constructor(
     readonly cx: Lowering,
-    private readonly text: string,
+    readonly text: string,
   ) {
     const { b } = cx;
     this.name = nameOf(cx.file.path);

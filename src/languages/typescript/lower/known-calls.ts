@@ -28,6 +28,10 @@ const RESULTS = new Map(
     'JSON.parse': () => UNKNOWN,
     Proxy: (_, target) => target,
     defineStore: piniaStore,
+    defineAsyncComponent: lazyComponent,
+    lazy: lazyComponent,
+    'React.lazy': lazyComponent,
+    dynamic: lazyComponent,
   }),
 );
 
@@ -39,6 +43,11 @@ export function knownCall(cx: Lowering, callee: string, nodes: readonly Argument
     cx.b.publish(REGISTERED_COMPONENTS, pascalCase(String(name.value)), second);
   inherit(cx, callee, nodes, args);
   return RESULTS.get(callee)?.(cx, first, args);
+}
+
+function lazyComponent(cx: Lowering, load: Expr): Expr {
+  const loaded = cx.awaited(cx.b.call(load));
+  return cx.b.first(cx.member(loaded, 'default'), loaded);
 }
 
 /** A function that gives the store: what its set-up returns, or else its actions and its state. */
