@@ -68,8 +68,8 @@ function pickSubjects() {
 function inputFor({ parameters }, subject, other) {
   const words = subject.qualname.replace(/(?<=[a-z])(?=[A-Z])|[._]+/g, ' ').trim();
   const given = parameters.filter(({ name, required, isSubject }) => required || (isSubject && name !== 'in'));
-  const valueOf = (name, at) => ({ query: words, file: subject.path })[name] ?? (at === 0 ? subject.id : other.id);
-  return Object.fromEntries(given.map(({ name }, at) => [name, valueOf(name, at)]));
+  const valueFor = (name, at) => ({ query: words, file: subject.path })[name] ?? (at === 0 ? subject.id : other.id);
+  return Object.fromEntries(given.map(({ name }, at) => [name, valueFor(name, at)]));
 }
 
 /** The median in milliseconds, after one run that does any put-off work. */

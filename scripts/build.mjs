@@ -61,7 +61,7 @@ const bundles = await Promise.all([
     footer: { js: '})' },
   }),
   build({ ...common, entryPoints: ['src/ingest/code/worker.ts'], outfile: 'dist/worker.js', banner: { js: prelude } }),
-  build({ ...common, entryPoints: ['src/library/index.ts'], outfile: 'dist/library.js', banner: { js: prelude } }),
+  build({ ...common, entryPoints: ['src/index.ts'], outfile: 'dist/library.js', banner: { js: prelude } }),
 ]);
 await writeDeclarations('dist/library.js', 'dist/library.d.ts');
 await build({

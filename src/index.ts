@@ -1,11 +1,11 @@
 // The package's entry for other programs. Its declarations are written at build time, from the question registry.
 import { resolve } from 'node:path';
-import { askHere } from '../project/ask.ts';
-import type { Answer } from '../questions/answer.ts';
-import { type Parameter, parametersOf } from '../questions/parameters.ts';
-import { loadQuestions } from '../questions/registry.ts';
+import { askHere } from './project/ask.ts';
+import type { Answer } from './questions/answer.ts';
+import { type Parameter, parametersOf } from './questions/parameters.ts';
+import { loadQuestions } from './questions/registry.ts';
 
-export { UsageError, UserError } from '../platform/errors.ts';
+export { UsageError, UserError } from './platform/errors.ts';
 
 export interface Options {
   folder?: string;
