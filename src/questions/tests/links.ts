@@ -6,6 +6,7 @@ import { unresolvedId } from '../../graph/ids.ts';
 import { familyOf, isRunnable } from '../../graph/layout.ts';
 import type { GraphEdge, GraphNode } from '../../graph/model.ts';
 import type { GraphReader } from '../../graph/ports.ts';
+import { declarerOf } from './names.ts';
 import type { Sources } from './sources.ts';
 
 /**
@@ -75,6 +76,8 @@ export class Links {
     const unresolved = await unresolvedCalls(this.graph, fresh);
     await this.fetch([...incoming, ...unresolved].map(({ from }) => from).concat(outgoing.map(({ to }) => to)));
 
+    await this.fetch(fresh.flatMap((node) => declarerOf(node) ?? []));
+
     const [into, outOf, byName] = [grouped(incoming, 'to'), grouped(outgoing, 'from'), grouped(unresolved, 'to')];
     for (const node of fresh) {
       const links = await this.linksOf(node, {
@@ -97,7 +100,7 @@ export class Links {
 
   private async linksOf(node: GraphNode, { incoming, outgoing, unresolved }: Surroundings): Promise<Link[]> {
     const links: Link[] = [];
-    const link = (id: string, relation: Relation, edge: GraphEdge): void => {
+    const link = (id: string, relation: Relation, edge?: GraphEdge): void => {
       const other = this.nodes.get(id);
       if (other && id !== node.id) links.push({ node: other, relation, edge });
     };
@@ -112,6 +115,7 @@ export class Links {
       }
     }
 
+    if (node.kind === 'Test') link(declarerOf(node) ?? '', 'standIn');
     const definition = incoming.find((edge) => edge.kind === 'DEFINES');
     const owner = definition && this.nodes.get(definition.from);
     if (owner && node.props?.constructs) link(owner.id, 'standIn', definition);

@@ -1,5 +1,6 @@
 // From test nodes to the names that runners know.
 import { type TestName, TITLE_SEPARATOR, testKey } from '../../graph/coverage.ts';
+import { symbolId } from '../../graph/ids.ts';
 import { familyOf } from '../../graph/layout.ts';
 import type { GraphNode } from '../../graph/model.ts';
 import type { GraphReader } from '../../graph/ports.ts';
@@ -8,6 +9,13 @@ function nameOf(test: GraphNode, qualname = test.qualname): string {
   const titles = test.props?.titles;
   if (Array.isArray(titles)) return titles.join(TITLE_SEPARATOR);
   return familyOf(test.path) === '.py' ? qualname.replaceAll('.', '::') : qualname;
+}
+
+/** The id of the plain function that declares a test, as a suite does that several files share. Its callers run it. */
+export function declarerOf(test: GraphNode): string | undefined {
+  const [outermost] = Array.isArray(test.props?.titles) ? test.props.titles : [];
+  const end = outermost === undefined || test.qualname.startsWith(outermost) ? -1 : test.qualname.indexOf(`.${outermost}`);
+  return end < 0 ? undefined : symbolId(test.path, test.qualname.slice(0, end));
 }
 
 /** As a person would give it to the runner. Go and Cargo have no id that is unique, so theirs have the file. */

@@ -6,9 +6,9 @@ import { matcher } from '../../platform/patterns.ts';
 import { readSettings } from '../../platform/settings.ts';
 import type { Context } from '../question.ts';
 import type { Change, ChangedSymbol } from './change.ts';
-import { Links, type Step } from './links.ts';
+import { Links, type Step, stepsOf } from './links.ts';
 import { type Measured, MeasuredWalk } from './measured-reach.ts';
-import { namesOf, runsByFile } from './names.ts';
+import { declarerOf, namesOf, runsByFile } from './names.ts';
 import { CONFIG_CODE, isDocument, widen } from './other-files.ts';
 import type { Recorded, Staleness } from './recorded.ts';
 import type { Sources } from './sources.ts';
@@ -127,9 +127,13 @@ class Selection {
 
   /** Unless `evenIfRecorded`, a test whose recording is whole and current is left to that. */
   async addStatic(steps: readonly Step[], evenIfRecorded: boolean): Promise<void> {
-    const tests = new Map(steps.filter(({ node }) => node.kind === 'Test').map((step) => [step.node, step]));
+    const tests = new Map(steps.filter(({ node }) => node.kind === 'Test' && !declarerOf(node)).map((step) => [step.node, step]));
     for (const { node } of steps) this.nodes.set(node.id, node);
     const names = await namesOf(this.context.graph, [...tests.keys()]);
+    for (const step of steps.filter(runsSharedSuite)) {
+      tests.set(step.node, step);
+      names.set(step.node, [{ path: step.node.path, name: '' }]);
+    }
     const records = [...names.values()].flat().flatMap((name) => this.recorded?.casesOf(name)[0] ?? []);
     await this.fetch(records.map(({ node }) => node));
 
@@ -255,6 +259,12 @@ class Selection {
     const missing = [...new Set(ids)].filter((id) => !this.nodes.has(id));
     for (const node of await this.context.graph.nodes(missing)) this.nodes.set(node.id, node);
   }
+}
+
+/** Tests that a helper declares have no node in the file that runs them, so that file stands for them. */
+function runsSharedSuite(step: Step): boolean {
+  const isCaller = step.node.role === 'test' && (step.node.kind === 'File' || step.node.props?.suite === true);
+  return isCaller && step.relation === 'uses' && stepsOf(step).some(({ node }) => node.kind === 'Test' && declarerOf(node));
 }
 
 export function isRequired({ basis }: Candidate): boolean {

@@ -1,35 +1,14 @@
 // A Vitest coverage provider that passes on what V8 measured in each test file. The first three methods run in workers.
-import { Session } from 'node:inspector/promises';
 import { createRequire } from 'node:module';
-import { fileURLToPath } from 'node:url';
 
-// Tests may mock any module that is imported through Vitest, but not one that Node requires.
-const { flatRanges, keepCode, reportTestFile } = createRequire(import.meta.url)('./report.cjs');
-
-let session;
+// Vitest evaluates this module afresh, and tests may mock what it imports. What Node requires is safe from both.
+const require = createRequire(import.meta.url);
+const inspector = require('./inspector.cjs');
+const { reportTestFile } = require('./report.cjs');
 
 export default {
-  async startCoverage() {
-    if (session) return;
-    session = new Session();
-    session.connect();
-    await session.post('Profiler.enable');
-    await session.post('Profiler.startPreciseCoverage', { callCount: true, detailed: true });
-  },
-
-  async takeCoverage() {
-    const { result } = await session.post('Profiler.takePreciseCoverage');
-    const scripts = [];
-    await session.post('Debugger.enable');
-    for (const { url, scriptId, functions } of result) {
-      if (!url.startsWith('file://') || url.includes('/node_modules/')) continue;
-      const { scriptSource } = await session.post('Debugger.getScriptSource', { scriptId });
-      scripts.push({ path: fileURLToPath(url), codeFile: keepCode(scriptSource), ranges: flatRanges(functions) });
-    }
-    await session.post('Debugger.disable');
-    return scripts;
-  },
-
+  startCoverage: inspector.start,
+  takeCoverage: inspector.take,
   stopCoverage() {},
 
   getProvider() {
