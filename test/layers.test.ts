@@ -9,7 +9,7 @@ const LAYERS = [
   ['mcp', 'hooks', 'http', 'chat'],
   ['live', 'setup'],
   ['project'],
-  ['questions'],
+  ['questions', 'runners'],
   ['ingest'],
   ['resolve'],
   ['languages'],

@@ -43,7 +43,7 @@ export function recordRun(
     const out = join(probes, 'out');
     mkdirSync(out);
     const started = Date.now();
-    const go = OTHER_RUNNERS.test(command.join(' ')) ? {} : goEnvironment(probes, cwd, out);
+    const go = OTHER_RUNNERS.test(command.join(' ')) ? {} : goEnvironment(cwd, out);
     const ending = await runInForeground({
       command,
       cwd,

@@ -3,6 +3,7 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { UserError } from '../../platform/errors.ts';
 import { addHits, type MeasuredTest, type Measurement, type Stretch } from './measurement.ts';
+import { PROBES } from './probes.ts';
 
 /** Undefined where Go is not installed, or fails. */
 function askGo(cwd: string, ...args: string[]): string | undefined {
@@ -11,21 +12,22 @@ function askGo(cwd: string, ...args: string[]): string | undefined {
 }
 
 /** Instruments the Go modules at `cwd`, if there are any, and returns the environment that makes `go test` use that. */
-export function goEnvironment(probes: string, cwd: string, out: string): Record<string, string> {
+export function goEnvironment(cwd: string, out: string): Record<string, string> {
   const listing = askGo(cwd, 'list', '-m', '-f', '{{if .Dir}}{{.Path}} {{.Dir}}{{end}}');
   const modules = [...(listing ?? '').matchAll(/^(\S+) (.+)/gm)];
   const [first] = modules;
   if (!first) return {};
   const args = [
+    'run',
     'go_instrument.go',
     out,
-    join(probes, 'go_counters.go'),
-    first[1],
-    ...modules.map((module) => module[2]),
+    'go_counters.go',
+    first[1] ?? '',
+    ...modules.map((each) => each[2] ?? ''),
   ];
-  // Without the probe's own folder in it, a build is found in Go's cache the next time.
-  const env = { ...process.env, GOFLAGS: '-trimpath', GOWORK: 'off', GOOS: '', GOARCH: '' };
-  const { status, stderr } = spawnSync('go', ['run', ...(args as string[])], { cwd: probes, env, encoding: 'utf8' });
+  // Built for this machine, apart from any module, and always in one place, so that Go finds it in its cache.
+  const env = { ...process.env, GO111MODULE: 'off', GOFLAGS: '', GOOS: '', GOARCH: '' };
+  const { status, stderr } = spawnSync('go', args, { cwd: PROBES, env, encoding: 'utf8' });
   if (status !== 0) throw new UserError(`cannot prepare Go's tests for recording: ${stderr.trim().split('\n').at(-1)}`);
   // Vet cannot enter the counters' folder, which is only in the overlay. A cached result would record nothing.
   return { GOFLAGS: `${askGo(cwd, 'env', 'GOFLAGS') ?? ''} '-overlay=${join(out, 'overlay.json')}' -vet=off -count=1` };

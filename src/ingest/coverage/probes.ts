@@ -5,11 +5,13 @@ import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
+export const PROBES = fileURLToPath(new URL('probes', import.meta.url));
+
 /** Runs `work` with a scratch folder that holds the probes. Runners write caches beside them, and ours may be read-only. */
 export async function withProbes<Result>(work: (folder: string) => Promise<Result>): Promise<Result> {
   const folder = realpathSync(mkdtempSync(join(tmpdir(), 'codelore-')));
   try {
-    cpSync(fileURLToPath(new URL('probes', import.meta.url)), folder, { recursive: true });
+    cpSync(PROBES, folder, { recursive: true });
     return await work(folder);
   } finally {
     rmSync(folder, { recursive: true, force: true });

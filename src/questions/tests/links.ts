@@ -105,7 +105,8 @@ export class Links {
       if (other && id !== node.id) links.push({ node: other, relation, edge });
     };
     for (const edge of incoming) {
-      if (edge.kind !== 'DEFINES') link(edge.from, edge.kind === 'IMPORTS' ? 'imports' : 'uses', edge);
+      if (edge.kind === 'DEFINES' || (await this.isOnlyExport(edge, node))) continue;
+      link(edge.from, edge.kind === 'IMPORTS' ? 'imports' : 'uses', edge);
     }
     for (const edge of outgoing) link(edge.to, edge.kind === 'OVERRIDES' ? 'standIn' : 'part', edge);
     const isUsed = links.some((each) => node.role === 'test' || each.node.role !== 'test');
@@ -121,6 +122,14 @@ export class Links {
     if (owner && node.props?.constructs) link(owner.id, 'standIn', definition);
     else if (owner && (await this.isRunByOwner(node, owner, isUsed))) link(owner.id, 'owner', definition);
     return links;
+  }
+
+  /** A file that only hands a function on, as in `module.exports = { f }`, does not run it. */
+  private async isOnlyExport({ kind, from, lines = [] }: GraphEdge, node: GraphNode): Promise<boolean> {
+    if (kind !== 'USES' || from !== node.path) return false;
+    const text = await this.sources.lines(from);
+    const statementAt = (line: number): string => text.slice(0, line).findLast((each) => /^\S/.test(each)) ?? '';
+    return lines.every((line) => /^((module\.)?exports|export)\b[^(]*$/.test(statementAt(line)));
   }
 
   /** Whether using `owner` may run `node` with no call that the graph could see. */

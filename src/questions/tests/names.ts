@@ -14,7 +14,8 @@ function nameOf(test: GraphNode, qualname = test.qualname): string {
 /** The id of the plain function that declares a test, as a suite does that several files share. Its callers run it. */
 export function declarerOf(test: GraphNode): string | undefined {
   const [outermost] = Array.isArray(test.props?.titles) ? test.props.titles : [];
-  const end = outermost === undefined || test.qualname.startsWith(outermost) ? -1 : test.qualname.indexOf(`.${outermost}`);
+  const end =
+    outermost === undefined || test.qualname.startsWith(outermost) ? -1 : test.qualname.indexOf(`.${outermost}`);
   return end < 0 ? undefined : symbolId(test.path, test.qualname.slice(0, end));
 }
 

@@ -65,8 +65,10 @@ export async function affectedTests(
   const reach = await staticReach(links, seeds);
   const selection = new Selection(context, sources, recorded);
 
+  const inDiff = new Set(change.symbols.filter(({ lines }) => lines.length > 0).map(({ node }) => node));
   const edited: Step[] = [];
-  for (const step of reach.values()) if (step.next && (await recorded?.isEdited(step.node))) edited.push(step);
+  for (const step of reach.values())
+    if (!inDiff.has(step.node) && (await recorded?.isEdited(step.node))) edited.push(step);
   await selection.addStatic([...reach.values()], false);
   if (recorded) {
     const { tests, named } = await new MeasuredWalk(recorded, links, sources).from(change.symbols, edited);
@@ -127,7 +129,9 @@ class Selection {
 
   /** Unless `evenIfRecorded`, a test whose recording is whole and current is left to that. */
   async addStatic(steps: readonly Step[], evenIfRecorded: boolean): Promise<void> {
-    const tests = new Map(steps.filter(({ node }) => node.kind === 'Test' && !declarerOf(node)).map((step) => [step.node, step]));
+    const tests = new Map(
+      steps.filter(({ node }) => node.kind === 'Test' && !declarerOf(node)).map((step) => [step.node, step]),
+    );
     for (const { node } of steps) this.nodes.set(node.id, node);
     const names = await namesOf(this.context.graph, [...tests.keys()]);
     for (const step of steps.filter(runsSharedSuite)) {
@@ -264,7 +268,9 @@ class Selection {
 /** Tests that a helper declares have no node in the file that runs them, so that file stands for them. */
 function runsSharedSuite(step: Step): boolean {
   const isCaller = step.node.role === 'test' && (step.node.kind === 'File' || step.node.props?.suite === true);
-  return isCaller && step.relation === 'uses' && stepsOf(step).some(({ node }) => node.kind === 'Test' && declarerOf(node));
+  return (
+    isCaller && step.relation === 'uses' && stepsOf(step).some(({ node }) => node.kind === 'Test' && declarerOf(node))
+  );
 }
 
 export function isRequired({ basis }: Candidate): boolean {
