@@ -99,7 +99,7 @@ export function rootOf(org, origin) {
       };
     const releases = (repo.releases ?? []).map(({ tag, name, body, at }) => {
       const url = `${origin}/${org.login}/${repo.name}/releases/tag/${tag}`;
-      return { tagName: tag, name, description: body, url, publishedAt: at, updatedAt: at };
+      return { tagName: tag, name, description: body, url, publishedAt: at, updatedAt: at ?? '2025-01-01T00:00:00Z' };
     });
     let emails;
     return known({
