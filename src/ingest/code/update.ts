@@ -13,6 +13,7 @@ import { extractorOf, type FileContent, type FileResult } from './read-file.ts';
 import { readFiles } from './readers.ts';
 import { meet } from './reads.ts';
 import type { Survey } from './survey.ts';
+import { tuneForBuild } from './tuning.ts';
 import { loadFacts, openWorkspace } from './workspace.ts';
 
 export interface UpdateCounts {
@@ -23,6 +24,9 @@ export interface UpdateCounts {
 }
 
 const RESOLVED_KINDS = CODE_EDGE_KINDS.filter((kind) => kind !== 'DEFINES');
+
+/** By this many files, the parser and the workers have loaded. */
+const FILES_OF_A_BUILD = 4;
 
 export class Update {
   private readonly changes: SqliteChanges;
@@ -35,6 +39,7 @@ export class Update {
   private readonly parsed = new Set<string>();
   private readonly usedLanguages: Set<string>;
   private changed = 0;
+  private endTuning: (() => void) | undefined;
 
   constructor(changes: SqliteChanges, cache: FactsCache, onProgress?: OnProgress) {
     this.changes = changes;
@@ -45,7 +50,17 @@ export class Update {
     this.usedLanguages = new Set(JSON.parse(this.ledger.meta('languages') ?? '[]'));
   }
 
-  async apply(root: string, { suspects, removed }: Survey): Promise<UpdateCounts> {
+  async apply(root: string, survey: Survey): Promise<UpdateCounts> {
+    try {
+      await this.read(root, survey);
+      const resolved = await this.resolve();
+      return { changed: this.changed, parsed: this.parsed.size, resolved };
+    } finally {
+      this.endTuning?.();
+    }
+  }
+
+  private async read(root: string, { suspects, removed }: Survey): Promise<void> {
     for (const path of removed) {
       this.replace(path, this.ledger.file(path), undefined);
       this.ledger.removeFile(path);
@@ -59,10 +74,9 @@ export class Update {
     for await (const result of readFiles(root, jobs)) {
       this.store(result, before.get(result.path));
       if (result.language && !this.usedLanguages.has(result.language)) await this.addLanguage(result.language);
+      if (this.parsed.size === FILES_OF_A_BUILD) this.endTuning ??= tuneForBuild();
       await pace(++done);
     }
-    const resolved = await this.resolve();
-    return { changed: this.changed, parsed: this.parsed.size, resolved };
   }
 
   private store(result: FileResult, before: FileRecord | undefined): void {
