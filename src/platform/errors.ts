@@ -4,6 +4,9 @@ export class UserError extends Error {}
 /** A request that is wrong in itself, such as a missing argument. The CLI exits 2. */
 export class UsageError extends UserError {}
 
+/** A stored value is not what was written, though SQLite finds nothing wrong with its pages. */
+export class GarbledError extends Error {}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

@@ -1,12 +1,12 @@
 import { hasCurrentRanks, Indexer, updateRanks } from '../ingest/code/indexer.ts';
 import type { UpdateCounts } from '../ingest/code/update.ts';
-import { UserError } from '../platform/errors.ts';
+import { GarbledError, UserError } from '../platform/errors.ts';
 import { statOf } from '../platform/files.ts';
 import { findRoot, isTooWide } from '../platform/paths.ts';
 import type { OnProgress } from '../platform/progress.ts';
 import { type Answer, answer, type Prepared } from '../questions/answer.ts';
 import type { Need } from '../questions/question.ts';
-import { explained, failedAs, GarbledError } from '../store/database.ts';
+import { explained, failedAs } from '../store/database.ts';
 import { LEDGER_TABLES, Ledger } from '../store/sqlite/ledger.ts';
 import type { SqliteReader } from '../store/sqlite/reader.ts';
 import { SqliteStore } from '../store/sqlite/store.ts';

@@ -5,9 +5,6 @@ import { messageOf, UserError } from '../platform/errors.ts';
 export type Database = DatabaseSyncInstance;
 export type SqlValue = string | number | Uint8Array | null;
 
-/** A stored value is not what was written, though SQLite finds nothing wrong with its pages. */
-export class GarbledError extends Error {}
-
 const PRIMARY_CODES = { busy: [5, 6, 15], readOnly: [3, 8, 14], full: [10, 13], damaged: [11, 26] };
 
 /** Busy is not broken, and a full disk is neither: only `damaged` may lead to a rebuild. */

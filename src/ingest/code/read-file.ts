@@ -12,10 +12,19 @@ import type { FileRecord, Publication } from '../../store/sqlite/ledger.ts';
 import { encodeFacts, publicationsOf } from './facts-codec.ts';
 import { isManifest, reasonToSkipText, reasonToSkipUnread, roleOf } from './kinds.ts';
 import type { Suspect } from './survey.ts';
+import { Trail } from './trail.ts';
 
 export interface Job extends Suspect {
   /** The content's hash at the last update. */
   knownHash?: string | null;
+  crashesParser?: boolean;
+}
+
+export interface ReadTask {
+  root: string;
+  /** Where a thread notes which file it is parsing. */
+  trailFolder: string;
+  jobs: Job[];
 }
 
 export interface FileContent {
@@ -81,7 +90,11 @@ function contentOf(path: string, text: string, lines: number, language?: Languag
   return content;
 }
 
-export async function readFile(root: string, { path, stamp, size, knownHash }: Job): Promise<FileResult> {
+export async function readFile(
+  root: string,
+  { path, stamp, size, knownHash, crashesParser }: Job,
+  trail?: Trail,
+): Promise<FileResult> {
   const language = languageOf(path);
   const skipped = reasonToSkipUnread(path, size, !!language) ?? null;
   const result: FileResult = { path, stamp, hash: null, language: null, skipped };
@@ -93,9 +106,10 @@ export async function readFile(root: string, { path, stamp, size, knownHash }: J
 
   const text = decodeText(bytes);
   const lines = countLines(text);
-  result.skipped = reasonToSkipText(text, lines, !!language) ?? null;
+  result.skipped = crashesParser ? 'crashes the parser' : (reasonToSkipText(text, lines, !!language) ?? null);
   if (result.skipped) return result;
   const extractor = language && (await extractorOf(language));
+  if (extractor) trail?.note(path);
   try {
     result.content = contentOf(path, text, lines, language, extractor);
     result.language = language?.name ?? null;
@@ -103,4 +117,13 @@ export async function readFile(root: string, { path, stamp, size, knownHash }: J
     result.skipped = error instanceof UserError ? error.message : `could not be parsed (${messageOf(error)})`;
   }
   return result;
+}
+
+export async function* readFiles({ root, trailFolder, jobs }: ReadTask, thread = 0): AsyncGenerator<FileResult> {
+  const trail = new Trail(trailFolder, thread);
+  try {
+    for (const job of jobs) yield await readFile(root, job, trail);
+  } finally {
+    trail.close();
+  }
 }

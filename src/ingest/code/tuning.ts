@@ -11,6 +11,9 @@ const FLAGS: readonly [string, string][] = [
     : ['--invocation-count-for-turbofan=15000', '--invocation-count-for-turbofan=3000'],
 ];
 
+/** Where every core has work, threads that help to collect garbage only wait for each other. */
+const FLAG_FOR_FULL_CORES: [string, string] = ['--no-parallel-scavenge', '--parallel-scavenge'];
+
 /** V8 complains on stderr of a flag that it does not have, so only versions that were tried are tuned. */
 const isKnownEngine = /^(11\.3|12\.4|13\.6)\./.test(process.versions.v8);
 
@@ -20,11 +23,12 @@ let builds = 0;
  * Returns what ends the tuning. V8 refuses compiled code that was cached under other flags, so this is best called once
  * the code that the build needs has been loaded.
  */
-export function tuneForBuild(): () => void {
+export function tuneForBuild(fillsCores: boolean): () => void {
   if (!isKnownEngine) return () => {};
   const { setFlagsFromString } = process.getBuiltinModule('node:v8');
-  if (builds++ === 0) for (const [flag] of FLAGS) setFlagsFromString(flag);
+  builds++;
+  for (const [flag] of fillsCores ? [...FLAGS, FLAG_FOR_FULL_CORES] : FLAGS) setFlagsFromString(flag);
   return () => {
-    if (--builds === 0) for (const [, flag] of FLAGS) setFlagsFromString(flag);
+    if (--builds === 0) for (const [, flag] of [...FLAGS, FLAG_FOR_FULL_CORES]) setFlagsFromString(flag);
   };
 }

@@ -1,18 +1,23 @@
 // Applies a survey to the graph: reads the files that changed, then resolves them and the files that depend on the change.
+
+import { dirname } from 'node:path';
 import { CODE_EDGE_KINDS, type GraphEdge } from '../../graph/model.ts';
 import type { FileFacts } from '../../languages/facts.ts';
 import { languages } from '../../languages/registry.ts';
 import { type OnProgress, pacer } from '../../platform/progress.ts';
 import { changedKeys, pathKeys } from '../../resolve/outward.ts';
-import { Resolver } from '../../resolve/resolver.ts';
 import type { SqliteChanges } from '../../store/sqlite/changes.ts';
 import { type FileRecord, Ledger } from '../../store/sqlite/ledger.ts';
+import { Crew } from './crew.ts';
 import type { FactsCache } from './facts-cache.ts';
 import { decodeFacts, encodeFacts, publicationsOf } from './facts-codec.ts';
-import { extractorOf, type FileContent, type FileResult } from './read-file.ts';
-import { readFiles } from './readers.ts';
+import { copyLedger } from './ledger-copy.ts';
+import { Linker } from './linker.ts';
+import { extractorOf, type FileContent, type FileResult, type ReadTask, readFiles } from './read-file.ts';
 import { meet } from './reads.ts';
 import type { Survey } from './survey.ts';
+import { linkTasks, readTasks, workersFor } from './tasks.ts';
+import { clearTrails, crashesParser, leftBehind } from './trail.ts';
 import { tuneForBuild } from './tuning.ts';
 import { loadFacts, openWorkspace } from './workspace.ts';
 
@@ -50,31 +55,41 @@ export class Update {
     this.usedLanguages = new Set(JSON.parse(this.ledger.meta('languages') ?? '[]'));
   }
 
-  async apply(root: string, survey: Survey): Promise<UpdateCounts> {
+  async apply(root: string, { suspects, removed }: Survey): Promise<UpdateCounts> {
+    const { readers, linkers, fillsCores } = workersFor(suspects);
+    const crew = new Crew(readers);
+    const trailFolder = dirname(this.changes.connection.file);
     try {
-      await this.read(root, survey);
-      const resolved = await this.resolve();
+      for (const path of removed) {
+        this.replace(path, this.ledger.file(path), undefined);
+        this.ledger.removeFile(path);
+      }
+      await this.read(crew, { root, trailFolder, jobs: suspects }, fillsCores);
+      crew.shrink(this.parsed.size > suspects.length / 8 ? linkers : 0);
+      const resolved = await this.link(crew);
       return { changed: this.changed, parsed: this.parsed.size, resolved };
     } finally {
+      crew.shrink(0);
       this.endTuning?.();
+      clearTrails(trailFolder);
     }
   }
 
-  private async read(root: string, { suspects, removed }: Survey): Promise<void> {
-    for (const path of removed) {
-      this.replace(path, this.ledger.file(path), undefined);
-      this.ledger.removeFile(path);
-    }
-    const before = new Map(
-      suspects.map(({ path }) => [path, this.changes.wasEmpty ? undefined : this.ledger.file(path)]),
-    );
-    const jobs = suspects.map((suspect) => ({ ...suspect, knownHash: before.get(suspect.path)?.hash }));
+  private async read(crew: Crew, whole: ReadTask, fillsCores: boolean): Promise<void> {
+    const { root, trailFolder } = whole;
+    const before = new Map(this.changes.wasEmpty ? [] : whole.jobs.map(({ path }) => [path, this.ledger.file(path)]));
+    const doubtful = leftBehind(trailFolder);
+    const jobs = whole.jobs.map((job, at) => ({
+      ...job,
+      knownHash: before.get(job.path)?.hash,
+      crashesParser: doubtful.has(job.path) && crashesParser(root, job.path, trailFolder, at),
+    }));
     const pace = pacer('Reading files', jobs.length, this.onProgress);
     let done = 0;
-    for await (const result of readFiles(root, jobs)) {
+    for await (const result of crew.share(readTasks(root, trailFolder, jobs), readFiles)) {
       this.store(result, before.get(result.path));
       if (result.language && !this.usedLanguages.has(result.language)) await this.addLanguage(result.language);
-      if (this.parsed.size === FILES_OF_A_BUILD) this.endTuning ??= tuneForBuild();
+      if (this.parsed.size === FILES_OF_A_BUILD) this.endTuning ??= tuneForBuild(fillsCores);
       await pace(++done);
     }
   }
@@ -159,23 +174,18 @@ export class Update {
     return dependents;
   }
 
-  private async resolve(): Promise<number> {
+  private async link(crew: Crew): Promise<number> {
     const paths = [...this.parsed, ...this.invalidateDependents()].sort();
     if (paths.length === 0) return 0;
-    const workspace = await openWorkspace(this.ledger, this.cache, [...this.usedLanguages]);
+    const used = [...this.usedLanguages];
+    if (crew.size > 0) crew.tellAll(copyLedger(this.ledger, used));
+    const linker = new Linker(await openWorkspace(this.ledger, this.cache, used), this.cache);
     const pace = pacer('Linking files', paths.length, this.onProgress);
-    let resolver: Resolver | undefined;
-    for (const [done, path] of paths.entries()) {
-      // A resolver holds on to all the facts that it has seen.
-      if (this.cache.isFull) {
-        this.cache.clear();
-        resolver = undefined;
-      }
-      resolver ??= new Resolver(workspace);
-      const { edges, reads, calls } = resolver.resolveFile(path);
+    let done = 0;
+    for await (const { path, edges, calls, reads } of crew.share(linkTasks(paths), (task) => linker.link(task.paths))) {
       this.changes.putEdges(edges);
       this.ledger.putResolution(path, calls, reads);
-      await pace(done);
+      await pace(++done);
     }
     return paths.length;
   }

@@ -1,21 +1,38 @@
-// The entry of a worker thread.
-import { parentPort } from 'node:worker_threads';
-import { type FileResult, type Job, readFile } from './read-file.ts';
+// The entry of a worker thread, and of a process that tries whether one file can be parsed.
+import { parentPort, threadId } from 'node:worker_threads';
+import { FactsCache } from './facts-cache.ts';
+import { type LedgerCopy, sourceFromCopy } from './ledger-copy.ts';
+import type { Linker } from './linker.ts';
+import { type FileResult, type ReadTask, readFile, readFiles } from './read-file.ts';
+import type { LinkTask } from './tasks.ts';
+import { openWorkspace } from './workspace.ts';
 
-export interface Batch {
-  root: string;
-  jobs: Job[];
+let linker: Linker | undefined;
+
+async function handle(message: ReadTask | LedgerCopy | LinkTask): Promise<void> {
+  if ('jobs' in message) {
+    const results: FileResult[] = [];
+    for await (const result of readFiles(message, threadId)) {
+      if (result.content?.code) result.content.code.facts = undefined;
+      results.push(result);
+    }
+    parentPort?.postMessage(results);
+  } else if ('paths' in message) {
+    parentPort?.postMessage([...(linker as Linker).link(message.paths)]);
+  } else {
+    const cache = new FactsCache();
+    const workspace = await openWorkspace(sourceFromCopy(message), cache, message.languages);
+    linker = new (await import('./linker.ts')).Linker(workspace, cache);
+  }
 }
 
-async function readBatch({ root, jobs }: Batch): Promise<void> {
-  const results: FileResult[] = [];
-  for (const job of jobs) results.push(await readFile(root, job));
-  for (const { content } of results) if (content?.code) content.code.facts = undefined;
-  parentPort?.postMessage(results);
+if (parentPort) {
+  // A failure ends the worker, and the main thread takes over its tasks.
+  let last = Promise.resolve();
+  parentPort.on('message', (message) => {
+    last = last.then(() => handle(message));
+  });
+} else {
+  const [root = '', path = ''] = process.argv.slice(2);
+  void readFile(root, { path, stamp: 0, size: 0 });
 }
-
-// Batches are answered in order. A failure ends the worker, and the main thread takes over its files.
-let last = Promise.resolve();
-parentPort?.on('message', (batch: Batch) => {
-  last = last.then(() => readBatch(batch));
-});

@@ -1,11 +1,16 @@
 import type { FileFacts } from '../../languages/facts.ts';
 import type { Semantics } from '../../languages/language.ts';
 import { languages } from '../../languages/registry.ts';
+import { GarbledError } from '../../platform/errors.ts';
 import type { Workspace } from '../../resolve/workspace.ts';
-import { GarbledError } from '../../store/database.ts';
 import type { Ledger } from '../../store/sqlite/ledger.ts';
 import type { FactsCache } from './facts-cache.ts';
 import { decodeFacts } from './facts-codec.ts';
+
+export type WorkspaceSource = Pick<
+  Ledger,
+  'has' | 'hasSourceUnder' | 'manifest' | 'manifestsNamed' | 'facts' | 'publishers'
+>;
 
 function remembering<Value>(compute: (key: string) => Value): (key: string) => Value {
   const known = new Map<string, Value>();
@@ -15,7 +20,7 @@ function remembering<Value>(compute: (key: string) => Value): (key: string) => V
   };
 }
 
-export function loadFacts(path: string, ledger: Ledger, cache: FactsCache): FileFacts | undefined {
+export function loadFacts(path: string, ledger: WorkspaceSource, cache: FactsCache): FileFacts | undefined {
   const cached = cache.get(path);
   const bytes = cached ? undefined : ledger.facts(path);
   if (!bytes) return cached;
@@ -27,7 +32,11 @@ export function loadFacts(path: string, ledger: Ledger, cache: FactsCache): File
 }
 
 /** The repository as the ledger has it, which must not change while this is in use. */
-export async function openWorkspace(ledger: Ledger, cache: FactsCache, used: readonly string[]): Promise<Workspace> {
+export async function openWorkspace(
+  ledger: WorkspaceSource,
+  cache: FactsCache,
+  used: readonly string[],
+): Promise<Workspace> {
   const semantics = new Map<string, Semantics>();
   for (const language of languages) {
     if (used.includes(language.name)) semantics.set(language.name, await language.loadSemantics());

@@ -148,6 +148,22 @@ export class Ledger {
     return this.column('SELECT path FROM published WHERE namespace = ? AND key = ?', namespace, key).sort();
   }
 
+  sources(): string[] {
+    return this.column('SELECT path FROM files WHERE language IS NOT NULL');
+  }
+
+  manifests(): [path: string, text: string][] {
+    return this.sql.rows('SELECT path, text FROM manifests');
+  }
+
+  factSizes(): [path: string, bytes: number][] {
+    return this.sql.rows('SELECT path, length(bytes) FROM facts');
+  }
+
+  publications(): [namespace: string, key: string, path: string][] {
+    return this.sql.rows('SELECT namespace, key, path FROM published');
+  }
+
   putResolution(path: string, { resolved, outside, unknown }: CallTotals, reads: Int32Array): void {
     const bytes = new Uint8Array(reads.buffer, reads.byteOffset, reads.byteLength);
     this.sql.run('REPLACE INTO resolutions VALUES (?, ?, ?, ?, ?)', path, resolved, outside, unknown, bytes);

@@ -1,0 +1,94 @@
+// Shares tasks between this thread and worker threads.
+import { existsSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+import type { Worker } from 'node:worker_threads';
+
+/** Only the bundle has it. From the sources, all work is done on this thread. */
+export const WORKER_FILE = fileURLToPath(new URL('worker.js', import.meta.url));
+
+/** Enough to keep a worker busy while this thread works on a task of its own. */
+const TASKS_AHEAD = 4;
+
+/** A worker answers each task with one list of results, in order. */
+export class Crew {
+  private readonly assigned = new Map<Worker, object[]>();
+  private waiting: object[] = [];
+  private readonly finished: unknown[][] = [];
+  private wake = (): void => {};
+
+  constructor(size: number) {
+    if (size > 0 && existsSync(WORKER_FILE)) for (let count = 0; count < size; count++) this.hire();
+  }
+
+  get size(): number {
+    return this.assigned.size;
+  }
+
+  /** For a message that has no answer. */
+  tellAll(message: object): void {
+    for (const worker of this.assigned.keys()) worker.postMessage(message);
+  }
+
+  /** Gives all results, in any order. This thread starts at the first task and the workers at the last. */
+  async *share<Task extends object, Result>(
+    tasks: Task[],
+    doHere: (task: Task) => AsyncIterable<Result> | Iterable<Result>,
+  ): AsyncGenerator<Result> {
+    this.waiting = tasks;
+    for (const [worker, own] of this.assigned) this.feed(worker, own);
+    while (tasks.length > 0 || this.isBusy || this.finished.length > 0) {
+      const task = tasks.shift();
+      if (task) yield* doHere(task);
+      if (this.isBusy) await this.listen();
+      for (const results of this.finished.splice(0)) yield* results as Result[];
+    }
+  }
+
+  /** Ends all workers but `size`, which gives back their memory. */
+  shrink(size: number): void {
+    for (const worker of [...this.assigned.keys()].slice(size)) {
+      this.assigned.delete(worker);
+      void worker.terminate();
+    }
+  }
+
+  private hire(): void {
+    const worker = new (process.getBuiltinModule('node:worker_threads').Worker)(WORKER_FILE);
+    const own: object[] = [];
+    this.assigned.set(worker, own);
+    worker.on('message', (results: unknown[]) => {
+      own.shift();
+      this.finished.push(results);
+      this.feed(worker, own);
+      this.wake();
+    });
+    // Whatever ended a worker, its tasks are done again, and a fault that is not the thread's then shows here.
+    worker.on('error', () => {});
+    worker.on('exit', () => {
+      this.assigned.delete(worker);
+      this.waiting.push(...own.splice(0));
+      this.wake();
+    });
+  }
+
+  private feed(worker: Worker, own: object[]): void {
+    // Near the end, less is handed out, so that all threads finish together.
+    while (own.length < Math.min(TASKS_AHEAD, this.waiting.length)) {
+      const task = this.waiting.pop() as object;
+      own.push(task);
+      worker.postMessage(task);
+    }
+  }
+
+  private get isBusy(): boolean {
+    return [...this.assigned.values()].some((own) => own.length > 0);
+  }
+
+  /** Lets messages in, and waits for one if this thread has nothing else to do. */
+  private listen(): Promise<void> {
+    return new Promise((resume) => {
+      this.wake = resume;
+      if (this.waiting.length > 0 || this.finished.length > 0) setImmediate(resume);
+    });
+  }
+}

@@ -1,0 +1,52 @@
+// How an update's work is cut up, and how many threads it is worth.
+import { availableParallelism } from 'node:os';
+import { languageOf } from '../../languages/registry.ts';
+import type { Job, ReadTask } from './read-file.ts';
+
+export interface LinkTask {
+  paths: string[];
+}
+
+/** A worker must start, load its code and warm up before it gains anything. */
+const SOURCE_BYTES_A_READER = 2_000_000;
+/** Each thread that links works out the types of the shared code again, and holds its facts. */
+const SOURCE_BYTES_A_LINKER = 12_000_000;
+const MOST_READERS = 7;
+const MOST_LINKERS = 2;
+const TASK_BYTES = 100_000;
+const BYTES_A_FILE = 1000;
+const FILES_A_LINK_TASK = 8;
+
+function weightOf({ path, size }: Job): number {
+  return languageOf(path) ? BYTES_A_FILE + size : BYTES_A_FILE / 10;
+}
+
+/** How many workers should read these files, and how many of them should stay to link. */
+export function workersFor(jobs: readonly Job[]): { readers: number; linkers: number; fillsCores: boolean } {
+  const bytes = jobs.reduce((sum, job) => sum + weightOf(job), 0);
+  const spareCores = availableParallelism() - 1;
+  const readers = Math.min(Math.floor(bytes / SOURCE_BYTES_A_READER), spareCores, MOST_READERS);
+  const linkers = Math.min(Math.floor(bytes / SOURCE_BYTES_A_LINKER), MOST_LINKERS);
+  return { readers, linkers, fillsCores: readers === spareCores };
+}
+
+export function readTasks(root: string, trailFolder: string, jobs: readonly Job[]): ReadTask[] {
+  const tasks: ReadTask[] = [];
+  let room = 0;
+  for (const job of jobs) {
+    if (room <= 0) {
+      tasks.push({ root, trailFolder, jobs: [] });
+      room = TASK_BYTES;
+    }
+    tasks.at(-1)?.jobs.push(job);
+    room -= weightOf(job);
+  }
+  return tasks;
+}
+
+export function linkTasks(paths: readonly string[]): LinkTask[] {
+  const length = Math.ceil(paths.length / FILES_A_LINK_TASK);
+  return Array.from({ length }, (_, at) => ({
+    paths: paths.slice(at * FILES_A_LINK_TASK, (at + 1) * FILES_A_LINK_TASK),
+  }));
+}
