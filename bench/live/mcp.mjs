@@ -29,6 +29,8 @@ async function timeServer(transport, prefix, calls) {
         });
         if (turn >= 2) times[name] = [...(times[name] ?? []), time];
       }
+      // No work at all: what the protocol alone costs.
+      times.ping = [...(times.ping ?? []), await milliseconds(() => client.ping())];
     }
   } finally {
     await client.close();

@@ -13,7 +13,7 @@ const EVENTS = /^(?:SessionStart|UserPromptSubmit|SubagentStart|PreToolUse|PostT
 async function enlist(root: string): Promise<void> {
   await (await import('../live/projects.ts')).register(root);
   await (await import('../live/control.ts')).startDaemon();
-  await callDaemon({ kind: 'register', root });
+  await callDaemon({ kind: 'register', root, fromAgent: true });
 }
 
 async function answerAlone(root: string, payload: HookEvent): Promise<string> {
@@ -26,7 +26,7 @@ async function answer(event: HookEvent): Promise<string> {
   if (!EVENTS.test(event.name) || isTooWide(root) || !(gitFolders(root) || statOf(`${root}/${INDEX_FOLDER}`)))
     return '';
   if (daemonIsOff()) return answerAlone(root, event);
-  const ask = (): Promise<string | undefined> => delegate(root, { kind: 'hook', payload: event });
+  const ask = (): Promise<string | undefined> => delegate(root, { kind: 'hook', payload: event, fromAgent: true });
   if (event.name === 'SessionStart') {
     (await import('./memory.ts')).startSession(root, event);
     // The daemon may be building for a while yet, and a session does not wait for that.

@@ -14,7 +14,7 @@ export interface AskOptions {
 export async function ask(request: Request, options: AskOptions = {}): Promise<Answer> {
   const brain = takeBrain(request);
   if (brain) return (await import('../project/brain.ts')).askBrain(brain.owner, brain.request, options);
-  const task = { kind: 'ask', payload: request } as const;
+  const task = { kind: 'ask', payload: request, fromAgent: options.keepOpen } as const;
   const warm = daemonIsOff() ? undefined : await delegate<Answer>(findRoot(request.folder), task, options.onProgress);
   return warm ?? (await import('../project/ask.ts')).askHere(request, options);
 }

@@ -17,7 +17,7 @@ import { listen } from './server.ts';
 
 const TICK_MS = 5000;
 const TICKS_PER_SEARCH = 4;
-/** A worker is let go after this long. It stays longer for the project last used, and where an agent is at work. */
+/** A worker is let go after this long. It stays longer in the few projects where an agent was last at work. */
 const IDLE_MS = 15_000;
 const FAVOURED_IDLE_MS = 10 * 60_000;
 const MOST_FAVOURED = 4;
@@ -57,7 +57,7 @@ class Daemon {
       if (project && !project.isWarm) this.leaveIfReplaced();
       return project?.perform(task, onProgress);
     }
-    if (call.kind === 'register') this.follow(call.root)?.warm();
+    if (call.kind === 'register') this.follow(call.root)?.warm(call.fromAgent);
     if (call.kind === 'stop') setImmediate(() => this.stop('asked to'));
     const projects = [...this.projects.values()].map((project) => project.status());
     return { ...(this.address as Address), startedAt: this.startedAt, projects } satisfies Status;
@@ -106,10 +106,10 @@ class Daemon {
 
   private releaseIdle(): void {
     const now = Date.now();
-    const warm = [...this.projects.values()].filter(({ isWarm }) => isWarm).sort((a, b) => b.usedAt - a.usedAt);
+    const warm = [...this.projects.values()].filter(({ isWarm }) => isWarm).sort((a, b) => b.agentAt - a.agentAt);
     warm.forEach((project, place) => {
-      const isFavoured = place === 0 || (place < MOST_FAVOURED && now - project.hookedAt < FAVOURED_IDLE_MS);
-      if (now - project.usedAt > (isFavoured ? FAVOURED_IDLE_MS : IDLE_MS)) project.release();
+      const isFavoured = place < MOST_FAVOURED && now - project.agentAt < FAVOURED_IDLE_MS;
+      if (!isFavoured && now - project.usedAt > IDLE_MS) project.release();
     });
   }
 

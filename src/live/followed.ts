@@ -17,9 +17,9 @@ let choreQueue: Promise<void> = Promise.resolve();
 /** One project in the daemon: its watch, the changes not yet synced, and a worker while it is in use. */
 export class Followed {
   readonly root: string;
-  /** When it was last saved in or asked, and when an agent's hook last came. */
+  /** When it was last saved in or asked, and when an agent last asked. */
   usedAt = 0;
-  hookedAt = 0;
+  agentAt = 0;
   private readonly watch: TreeWatch;
   private worker?: Worker;
   private choreWorker?: Worker;
@@ -61,14 +61,15 @@ export class Followed {
 
   /** Does a task on a graph that has every change made before this call. */
   async perform(task: Task, onProgress: (message: string) => void): Promise<unknown> {
-    if (task.kind === 'hook') this.hookedAt = Date.now();
+    if (task.fromAgent) this.agentAt = Date.now();
     await this.watch.flush();
     if (this.hasChanges) this.sync();
     return (await this.run(task, onProgress)).result;
   }
 
   /** Loads the project ahead of its first question. */
-  warm(): void {
+  warm(forAgent = false): void {
+    if (forAgent) this.agentAt = Date.now();
     this.changes = 'all';
     this.sync();
   }

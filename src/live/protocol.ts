@@ -17,11 +17,14 @@ export interface Address {
 export interface Task {
   kind: 'ask' | 'hook';
   payload: object;
+  /** An agent's session is behind it, so more will follow. */
+  fromAgent?: boolean;
   /** The caller's own settings, which the daemon's environment may lack. */
   env: Record<string, string>;
 }
 
-export type Call = { kind: 'status' | 'stop' } | { kind: 'register'; root: string } | (Task & { root: string });
+export type Call =
+  { kind: 'status' | 'stop' } | { kind: 'register'; root: string; fromAgent?: boolean } | (Task & { root: string });
 
 export interface Failure {
   message: string;
