@@ -2,6 +2,7 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { mendGlobalFolder } from './git-install.mjs';
 
 const root = join(import.meta.dirname, '..');
 const readJson = (path) => JSON.parse(readFileSync(join(root, path), 'utf8'));
@@ -34,3 +35,4 @@ function install() {
 
 if (!isInstalled()) install();
 await import('./build.mjs');
+mendGlobalFolder(root, readJson('package-lock.json'));
