@@ -5,7 +5,7 @@ import { rosterOf } from '../../src/ingest/git/roster.ts';
 
 function peopleOf(...authors) {
   const commits = authors.map((author) => ({ author }));
-  return rosterOf([{ commits, mailmap: new Map() }]).people;
+  return rosterOf([{ ancestry: { commits }, mailmap: new Map() }]).people;
 }
 
 test.each([

@@ -1,12 +1,14 @@
+import { hashText } from '../../graph/hash.ts';
 import { COMMIT_NAME_LENGTH, commitId } from '../../graph/history.ts';
 import type { GraphNode } from '../../graph/model.ts';
 import { GitError, git, gitFields } from '../../platform/git.ts';
+import type { CommitRecord } from './commit.ts';
 import { closedNumbers, isFormatting, pullClaim, revertClaim, trailerPeople } from './messages.ts';
-import type { CommitRecord } from './repository.ts';
 import { plainNode } from './rows.ts';
 
 export interface Logged {
   record: CommitRecord;
+  subject: string;
   body: string;
 }
 
@@ -44,7 +46,7 @@ function parseHeader([hashes = '', author = '', time = '', text = '']: readonly 
     parents,
     author,
     time: Number(time) || 0,
-    subject,
+    subjectKey: hashText(subject),
     changes: [],
     coauthors: some(trailerPeople(body, 'co-authored-by')),
     reviewers: some(trailerPeople(body, 'reviewed-by')),
@@ -53,7 +55,7 @@ function parseHeader([hashes = '', author = '', time = '', text = '']: readonly 
     closes: some(closedNumbers(message)),
     formatting: isFormatting(subject) || undefined,
   };
-  return { record, body };
+  return { record, subject, body };
 }
 
 /** Reads whole commits from the front of `fields`, and returns the rest. */
@@ -137,8 +139,8 @@ export async function readLog(
   );
 }
 
-export function commitNode({ record, body }: Logged, scope: string): GraphNode {
-  const { hash, subject, time, parents, changes } = record;
+export function commitNode({ record, subject, body }: Logged, scope: string): GraphNode {
+  const { hash, time, parents, changes } = record;
   const props = parents.length > 1 ? { files: 0, merge: true } : { files: changes.length };
   const more = { signature: subject, doc: body || undefined, time, props } as Partial<GraphNode>;
   return plainNode('Commit', commitId(hash, scope), hash.slice(0, COMMIT_NAME_LENGTH), more);

@@ -52,22 +52,24 @@ interface Tenure {
 }
 
 interface Folder {
-  /** Each person's work, as of the time given with it. */
-  work: Map<GraphNode, { amount: number; time: number }>;
+  work: Map<GraphNode, number>;
   tenures: Tenure[];
+  /** The last commit that was counted here. */
+  last?: Step;
 }
 
-function record(folder: Folder, person: GraphNode, step: Step): void {
-  const { time } = step.commit;
-  const standing = (who: GraphNode): number => {
-    const work = folder.work.get(who);
-    return work ? work.amount * 0.5 ** ((time - work.time) / HALF_LIFE) : 0;
-  };
-  const amount = standing(person) + shareOfCommit(step.edited.length);
-  folder.work.set(person, { amount, time });
-  const owner = folder.tenures.at(-1)?.person;
-  if (!owner || (owner !== person && amount > TAKEOVER * standing(owner) + 1))
+/** Instead of all earlier work fading, each commit counts for more than those before it: `unit` is its worth. */
+function record(folder: Folder, step: Step, unit: number): void {
+  if (folder.last === step) return;
+  folder.last = step;
+  for (const person of step.authors) {
+    if (person.props?.bot) continue;
+    const amount = (folder.work.get(person) ?? 0) + unit * shareOfCommit(step.edited.length);
+    folder.work.set(person, amount);
+    const owner = folder.tenures.at(-1)?.person;
+    if (owner === person || (owner && amount <= TAKEOVER * (folder.work.get(owner) as number) + unit)) continue;
     folder.tenures.push({ person, since: step });
+  }
 }
 
 /** Replays history to find who has led each folder. Every change of hands is a fact that supersedes the one before. */
@@ -84,13 +86,8 @@ export function addActualOwners(rows: Rows, { steps, files, repository }: Timeli
   }
 
   for (const step of steps.filter(({ counts }) => counts).sort((a, b) => a.commit.time - b.commit.time)) {
-    const { edited, authors } = step;
-    const touched =
-      edited.length === 1
-        ? foldersOf.get(edited[0] as string)
-        : new Set(edited.flatMap((path) => foldersOf.get(path) ?? []));
-    for (const folder of touched ?? [])
-      for (const person of authors) if (!person.props?.bot) record(folder, person, step);
+    const unit = 2 ** (step.commit.time / HALF_LIFE);
+    for (const path of step.edited) for (const folder of foldersOf.get(path) ?? []) record(folder, step, unit);
   }
 
   for (const [name, { tenures }] of folders) {

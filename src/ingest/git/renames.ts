@@ -1,8 +1,10 @@
-import type { CommitRecord } from './repository.ts';
+import type { CommitRecord } from './commit.ts';
 
 /** One file, from its creation through all of its renames. */
 interface Lineage {
   names: string[];
+  /** Settled once all commits have been applied. */
+  presentPath?: string;
 }
 
 export interface Touches {
@@ -26,8 +28,8 @@ export function followRenames(commits: readonly CommitRecord[], files: ReadonlyS
   }
 
   function apply(change: string): Lineage {
+    if (change[0] !== 'R' && change[0] !== '=') return lineageAt(change.slice(1), change[0] === 'A');
     const gap = change.indexOf('\0');
-    if (gap < 0) return lineageAt(change.slice(1), change[0] === 'A');
     const lineage = lineageAt(change.slice(1, gap), false);
     const name = change.slice(gap + 1);
     lineage.names.push(name);
@@ -37,19 +39,15 @@ export function followRenames(commits: readonly CommitRecord[], files: ReadonlyS
 
   const touched = commits.map((commit) => commit.changes.map(apply));
 
-  const presentPaths = new Map<Lineage, string>();
   function presentPath(lineage: Lineage): string {
-    let path = presentPaths.get(lineage);
-    if (path === undefined) {
-      const last = lineage.names.at(-1) as string;
-      // A merge can discard a rename, and then the file lives on under an earlier name.
-      const survivor = files.has(last)
-        ? last
-        : lineage.names.findLast((n) => files.has(n) && byName.get(n) === lineage);
-      path = scope + (survivor ?? last);
-      presentPaths.set(lineage, path);
-    }
-    return path;
+    if (lineage.presentPath !== undefined) return lineage.presentPath;
+    const last = lineage.names.at(-1) as string;
+    // A merge can discard a rename, and then the file lives on under an earlier name.
+    const survivor = files.has(last)
+      ? last
+      : lineage.names.findLast((name) => files.has(name) && byName.get(name) === lineage);
+    lineage.presentPath = scope + (survivor ?? last);
+    return lineage.presentPath;
   }
 
   const distinct = (paths: string[]): string[] => (paths.length < 2 ? paths : [...new Set(paths)]);

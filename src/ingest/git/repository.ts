@@ -1,23 +1,6 @@
 // All that is known of a repository's past, as plain data. The graph of history is a function of this alone, which is
 // why an updated graph equals a fresh one.
-import type { PullClaim, RevertClaim } from './messages.ts';
-
-/** What one commit says and does. It never changes, so it is read once. People are `Name <email>`. */
-export interface CommitRecord {
-  hash: string;
-  parents: string[];
-  author: string;
-  time: number;
-  subject: string;
-  /** Git's status letter, then the path. A rename is `R`, or `=` if the text stayed the same, then `old NUL new`. */
-  changes: string[];
-  coauthors?: string[];
-  reviewers?: string[];
-  pull?: PullClaim;
-  revert?: RevertClaim;
-  closes?: number[];
-  formatting?: true;
-}
+import type { Ancestry } from './ancestry.ts';
 
 /** An account at the repository's host. */
 export interface Account {
@@ -80,8 +63,7 @@ export interface Repository {
   name: string;
   scope: string;
   url?: string;
-  /** Those that the head reaches, parents before children. */
-  commits: CommitRecord[];
+  ancestry: Ancestry;
   /** The commit of each tag. */
   tags: ReadonlyMap<string, string>;
   /** The files at the head. */

@@ -1,3 +1,4 @@
+import { hashText } from '../../graph/hash.ts';
 import { commitId, pullId, UNNAMED_COMMIT } from '../../graph/history.ts';
 import { type RevertClaim, revertClaim } from './messages.ts';
 import type { Pulls } from './pulls.ts';
@@ -8,9 +9,10 @@ import type { Timeline } from './timeline.ts';
 export function addReverts(rows: Rows, { steps, ancestry, repository }: Timeline, pulls: Pulls): string[] {
   const reverts = new Set<string>();
   const { scope } = repository;
-  const quoted = new Set(steps.flatMap(({ commit }) => commit.revert?.title ?? []));
+  const quoted = new Set<number>();
+  for (const { commit } of steps) if (commit.revert?.title) quoted.add(hashText(commit.revert.title));
   /** The latest commit or pull request so far with each title that some revert quotes. */
-  const titled = new Map<string, string>();
+  const titled = new Map<number, string>();
 
   function named({ hashes, pulls: numbers }: RevertClaim): string[] {
     const commits = hashes.map((hash) => steps[ancestry.find(hash) ?? -1]?.id ?? commitId(hash, scope));
@@ -29,16 +31,16 @@ export function addReverts(rows: Rows, { steps, ancestry, repository }: Timeline
     const pull = pulls.byPlace[place];
     if (commit.revert) {
       const targets = named(commit.revert);
-      const byTitle = titled.get(commit.revert.title ?? '');
+      const byTitle = titled.get(hashText(commit.revert.title ?? ''));
       // A rebase or squash changes the hash that the message names, and leaves the title.
       const isLost = commit.revert.hashes.every((hash) => ancestry.find(hash) === undefined);
       if (byTitle && isLost && commit.revert.pulls.length === 0) targets.splice(0, targets.length, byTitle);
       // The merge of a revert repeats its message, and changes nothing by itself.
       if (commit.parents.length < 2) add(id, targets.length > 0 ? targets : [UNNAMED_COMMIT], commit.revert.reason);
     }
-    if (quoted.has(commit.subject)) titled.set(commit.subject, id);
-    else if (pull?.landing === place && quoted.has(pull.title) && !titled.has(pull.title))
-      titled.set(pull.title, pull.id);
+    const titleKey = pull?.landing === place ? hashText(pull.title) : undefined;
+    if (quoted.has(commit.subjectKey)) titled.set(commit.subjectKey, id);
+    else if (pull && titleKey && quoted.has(titleKey) && !titled.has(titleKey)) titled.set(titleKey, pull.id);
   }
 
   for (const { id, thread } of pulls.byNumber.values()) {

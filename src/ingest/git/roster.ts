@@ -15,7 +15,7 @@ function accountsIn({ author, assignees, remarks, merge }: Thread): Account[] {
   return [author, merge?.by, ...assignees, ...remarks.map((remark) => remark.author)].filter((found) => !!found);
 }
 
-function signatures({ commits, mailmap, hosted }: Repository): Map<string, Identity> {
+function signatures({ ancestry, mailmap, hosted }: Repository): Map<string, Identity> {
   const identities = new Map<string, Identity>();
   function count(signature: string): void {
     let identity = identities.get(signature);
@@ -29,7 +29,7 @@ function signatures({ commits, mailmap, hosted }: Repository): Map<string, Ident
     }
     identity.uses++;
   }
-  for (const commit of commits) {
+  for (const commit of ancestry.commits) {
     count(commit.author);
     commit.coauthors?.forEach(count);
     commit.reviewers?.forEach(count);

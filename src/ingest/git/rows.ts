@@ -83,7 +83,8 @@ export class Rows {
     changes.removeNodes(lostNodes);
     if (stale.length > 0) changes.removeEdges(HISTORY_EDGES, stale);
     changes.putNodes(nodes);
-    changes.putEdges(edges);
+    // Commits were stored newest first, as git lists them, and a store appends faster than it inserts.
+    changes.putEdges(edges.reverse());
     return after;
   }
 }

@@ -1,8 +1,9 @@
 import { commitId } from '../../graph/history.ts';
 import type { GraphNode } from '../../graph/model.ts';
-import { Ancestry } from './ancestry.ts';
+import type { Ancestry } from './ancestry.ts';
+import type { CommitRecord } from './commit.ts';
 import { followRenames, type Touches } from './renames.ts';
-import type { CommitRecord, Repository } from './repository.ts';
+import type { Repository } from './repository.ts';
 import type { Roster } from './roster.ts';
 
 /** A commit that changes more files than this says nothing about who knows them, or about which belong together. */
@@ -21,14 +22,15 @@ export interface Step extends Touches {
 export interface Timeline {
   repository: Repository;
   ancestry: Ancestry;
-  /** In the order of `repository.commits`. */
+  /** In the order of `ancestry.commits`. */
   steps: Step[];
   /** The files that exist now, with their scope. */
   files: ReadonlySet<string>;
 }
 
 export function timelineOf(repository: Repository, roster: Roster): Timeline {
-  const { commits, scope, ignoredCommits } = repository;
+  const { ancestry, scope, ignoredCommits } = repository;
+  const { commits } = ancestry;
   const touches = followRenames(commits, new Set(repository.files), scope);
   const steps = commits.map((commit, place): Step => {
     const { paths, edited } = touches[place] as Touches;
@@ -48,5 +50,5 @@ export function timelineOf(repository: Repository, roster: Roster): Timeline {
     };
   });
   const files = new Set(repository.files.map((path) => scope + path));
-  return { repository, ancestry: new Ancestry(commits), steps, files };
+  return { repository, ancestry, steps, files };
 }

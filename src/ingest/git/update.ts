@@ -1,11 +1,13 @@
 import { commitId, HISTORY_SUMMARY } from '../../graph/history.ts';
 import type { GraphChanges, GraphReader } from '../../graph/ports.ts';
-import { ancestry } from './ancestry.ts';
+import { Ancestry } from './ancestry.ts';
 import { type CloneState, readMailmap, readTree } from './clone.ts';
+import type { CommitRecord } from './commit.ts';
 import { deriveHistory } from './derive.ts';
 import { commitNode, readLog } from './log.ts';
+import { type PackedCommits, packCommits, unpackCommits } from './packing.ts';
 import type { HistoryProgress, HistorySource } from './read.ts';
-import type { CommitRecord, Repository } from './repository.ts';
+import type { Repository } from './repository.ts';
 import type { Checksums } from './rows.ts';
 
 type Clone = HistorySource & { state: CloneState };
@@ -14,7 +16,7 @@ type Clone = HistorySource & { state: CloneState };
 interface Cache {
   /** What, apart from a commit's hash, decides how it was read. */
   basis: string;
-  commits: CommitRecord[];
+  commits: PackedCommits;
 }
 
 // The ingester's own notes, which are of no use to a reader of the graph.
@@ -38,11 +40,12 @@ async function updateCommits(
   { root, state, place }: Clone,
   cache: Cache | undefined,
   onRead: (count: number) => void,
-): Promise<CommitRecord[]> {
+): Promise<Ancestry> {
   const scope = place?.scope ?? '';
-  const old = cache?.commits ?? [];
+  const old = cache ? unpackCommits(cache.commits) : [];
   const usable = cache?.basis === basisOf(state) ? old : [];
-  const known = new Map(usable.map((commit) => [commit.hash, commit]));
+  const known = new Map<string, CommitRecord>();
+  for (const commit of usable) known.set(commit.hash, commit);
   if (state.head && !known.has(state.head)) {
     const range = [state.head, ...usable.slice(-1).map(({ hash }) => `^${hash}`)];
     const boundary = new Set(state.boundary);
@@ -56,17 +59,16 @@ async function updateCommits(
       onRead(batch.length);
     });
   }
-  const commits = ancestry(state.head ?? '', known);
-  if (old.length > 0) {
-    const kept = new Set(commits.map(({ hash }) => hash));
-    changes.removeNodes(old.filter(({ hash }) => !kept.has(hash)).map(({ hash }) => commitId(hash, scope)));
-  }
-  return commits;
+  const ancestry = new Ancestry(state.head, known);
+  changes.removeNodes(
+    old.filter(({ hash }) => ancestry.placeOf(hash) === undefined).map(({ hash }) => commitId(hash, scope)),
+  );
+  return ancestry;
 }
 
-async function describe({ root, state, place, hosted }: Clone, commits: CommitRecord[]): Promise<Repository> {
+async function describe({ root, state, place, hosted }: Clone, ancestry: Ancestry): Promise<Repository> {
   const signatures = new Set<string>();
-  for (const { author, coauthors, reviewers } of commits) {
+  for (const { author, coauthors, reviewers } of ancestry.commits) {
     signatures.add(author);
     if (coauthors || reviewers) for (const other of [...(coauthors ?? []), ...(reviewers ?? [])]) signatures.add(other);
   }
@@ -74,7 +76,7 @@ async function describe({ root, state, place, hosted }: Clone, commits: CommitRe
   return {
     ...(place ?? { name: state.remote?.name ?? '', scope: '', url: state.remote?.url }),
     ...tree,
-    commits,
+    ancestry,
     tags: new Map(state.tags),
     mailmap,
     gaps: gapsOf(state),
@@ -106,16 +108,16 @@ export async function updateHistory(
   });
   for (const [scope, { commits }] of caches) {
     if (repositories.some((repository) => repository.scope === scope)) continue;
-    changes.removeNodes(commits.map(({ hash }) => commitId(hash, scope)));
+    changes.removeNodes(unpackCommits(commits).map(({ hash }) => commitId(hash, scope)));
   }
 
   const { rows, summary } = deriveHistory(repositories);
   const checksums: Checksums = JSON.parse((await graph.meta(CHECKSUMS)) ?? '{"ids":[],"sums":[]}');
   changes.setMeta(CHECKSUMS, JSON.stringify(rows.write(changes, checksums)));
   changes.setMeta(HISTORY_SUMMARY, JSON.stringify(summary));
-  const kept = repositories.map(({ scope, commits }, at) => [
+  const kept = repositories.map(({ scope, ancestry }, at) => [
     scope,
-    { basis: basisOf((clones[at] as Clone).state), commits } satisfies Cache,
+    { basis: basisOf((clones[at] as Clone).state), commits: packCommits(ancestry) } satisfies Cache,
   ]);
   changes.setMeta(CACHES, JSON.stringify(kept));
 }

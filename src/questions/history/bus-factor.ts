@@ -1,12 +1,13 @@
 import * as z from 'zod/mini';
 import { foldersAround, riskFactId } from '../../graph/history.ts';
+import { groupBy } from '../../platform/collections.ts';
 import { depth, limit } from '../fields.ts';
 import { leftOut, plural, some } from '../format.ts';
 import { defineQuestion } from '../question.ts';
 import { compareText } from '../subject.ts';
 import { anyTopic } from './fields.ts';
 import { commonFolder } from './owners.ts';
-import { grouped, nameOf, nodesById, numberIn, type Someone, shortHash, someone, summaryOf, targets } from './past.ts';
+import { nameOf, nodesById, numberIn, type Someone, shortHash, someone, summaryOf, targets } from './past.ts';
 import { subjectOf } from './topic.ts';
 
 export interface Risk {
@@ -43,7 +44,7 @@ export const busFactor = defineQuestion({
     const [top] = subject.paths.length > 0 ? await graph.nodes([riskFactId(root)]) : [];
     if (!top) return { folders: [], folderCount: 0, notes: summary.gaps };
     const facts = await graph.nodes([...inner].map(riskFactId));
-    const keys = grouped(
+    const keys = groupBy(
       await graph.edges(
         [top, ...facts].map(({ id }) => id),
         'out',

@@ -1,12 +1,13 @@
 import * as z from 'zod/mini';
 import { isCommitId, recency, shareOfCommit } from '../../graph/history.ts';
 import type { GraphNode } from '../../graph/model.ts';
+import { groupBy } from '../../platform/collections.ts';
 import { limit } from '../fields.ts';
 import { leftOut, oneLine, plural } from '../format.ts';
 import { type Context, defineQuestion } from '../question.ts';
 import { bestLink, type Event, eventsOf, gist, headline, landing } from './events.ts';
 import { topic as topicFields } from './fields.ts';
-import { grouped, nodesById, numberIn, sources, targets } from './past.ts';
+import { nodesById, numberIn, sources, targets } from './past.ts';
 import { type Reverts, revertRows, revertsOn } from './reverts.ts';
 import { ownCommits, type Topic, topicOf } from './topic.ts';
 
@@ -125,10 +126,10 @@ async function tellingCommits(
   const ranked = promise
     .map(([id, score]) => ({ id, score: score * (1 + gist(nodes.get(id)?.doc).length / 100) }))
     .sort((a, b) => b.score - a.score);
-  const groups = grouped(ranked, ({ id }) => (topic.type === 'event' ? id : (pulls.get(id) ?? id)));
+  const groups = groupBy(ranked, ({ id }) => (topic.type === 'event' ? id : (pulls.get(id) ?? id)));
   const best = [...groups.values()].map(([first]) => first?.id as string);
   const ids = [...new Set([...(origin && most > 1 && !told.has(origin) ? [origin] : []), ...best])].slice(0, most);
-  const touched = grouped(topic.touches, ({ from }) => from);
+  const touched = groupBy(topic.touches, ({ from }) => from);
   evidence.add(
     [],
     [...ids, ...told].flatMap((id) => touched.get(id)?.slice(0, 5) ?? []),
@@ -139,7 +140,7 @@ async function tellingCommits(
 async function docsOn({ graph, evidence }: Context, topic: Topic): Promise<DocLink[]> {
   const named = topic.type === 'symbol' && topic.node ? [topic.node.id, ...topic.paths] : topic.paths;
   const mentions = await graph.edges(topic.folder ? [topic.folder, ...named] : named, 'in', ['MENTIONS']);
-  const byDoc = grouped(mentions, ({ from }) => from);
+  const byDoc = groupBy(mentions, ({ from }) => from);
   const weight = ({ id, props }: GraphNode): number =>
     (props?.decision ? 100 : 0) +
     (byDoc.get(id)?.some(({ to }) => to === topic.node?.id) ? 50 : 0) +

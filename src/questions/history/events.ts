@@ -1,10 +1,12 @@
 // Commits, pull requests and issues as answers show them, each with the people and things around it.
+
 import { type HistorySummary, isCommitId } from '../../graph/history.ts';
 import type { EdgeKind, GraphEdge, GraphNode, NodeKind } from '../../graph/model.ts';
+import { groupBy } from '../../platform/collections.ts';
 import { redact } from '../../platform/redact.ts';
 import { oneLine } from '../format.ts';
 import type { Context } from '../question.ts';
-import { day, grouped, linkOf, nameOf, nodesById, type Someone, shortHash, someone, sources, targets } from './past.ts';
+import { day, linkOf, nameOf, nodesById, type Someone, shortHash, someone, sources, targets } from './past.ts';
 
 export interface Event {
   id: string;
@@ -54,7 +56,7 @@ export async function eventsOf(
   ]);
   const nodes = await nodesById(graph, [...all, ...targets(outward), ...sources(inward)]);
   evidence.add([...nodes.values()], [...partOf, ...outward, ...inward]);
-  const [leaving, entering] = [grouped([...partOf, ...outward], ({ from }) => from), grouped(inward, ({ to }) => to)];
+  const [leaving, entering] = [groupBy([...partOf, ...outward], ({ from }) => from), groupBy(inward, ({ to }) => to)];
   const ofKind = (edges: GraphEdge[] | undefined, kind: EdgeKind): GraphEdge[] =>
     edges?.filter((edge) => edge.kind === kind) ?? [];
 

@@ -1,8 +1,9 @@
 import { DAY, isPullId, recency, shareOfCommit } from '../../graph/history.ts';
 import type { GraphEdge, GraphNode } from '../../graph/model.ts';
+import { groupBy } from '../../platform/collections.ts';
 import type { Context } from '../question.ts';
 import { compareText } from '../subject.ts';
-import { grouped, nodesById, numberIn, type Someone, shortHash, someone, targets } from './past.ts';
+import { nodesById, numberIn, type Someone, shortHash, someone, targets } from './past.ts';
 import { NEARBY, type Topic } from './topic.ts';
 
 export interface Expert extends Someone {
@@ -82,7 +83,7 @@ export async function expertsOn(context: Context, topic: Topic, limit: number, w
     tallies.set(edge.from, tally);
     return tally;
   }
-  const touched = grouped(topic.touches, ({ from }) => from);
+  const touched = groupBy(topic.touches, ({ from }) => from);
   for (const edge of counted) {
     const files = numberIn(edge, 'files') || 1;
     const focus = topic.type === 'words' ? 1 : shareOfCommit(files / (touched.get(edge.to)?.length ?? 1));

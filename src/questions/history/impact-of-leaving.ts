@@ -1,13 +1,13 @@
 import * as z from 'zod/mini';
 import { foldersAround, type HistorySummary, isPullId, recency } from '../../graph/history.ts';
 import type { GraphEdge, GraphNode } from '../../graph/model.ts';
+import { groupBy } from '../../platform/collections.ts';
 import { limit, text, within } from '../fields.ts';
 import { leftOut, plural, some, withNotes } from '../format.ts';
 import { type Context, defineQuestion } from '../question.ts';
 import { compareText, isWithin } from '../subject.ts';
 import { bestLink, type Event, eventsOf, headline } from './events.ts';
 import {
-  grouped,
   nameOf,
   nodesById,
   numberIn,
@@ -65,7 +65,7 @@ export const impactOfLeaving = defineQuestion({
     const absent = new Set([person.id, ...summary.bots]);
     const others = (await graph.edges(targets(own), 'in', ['TOUCHES'])).filter(({ from }) => !absent.has(from));
     const shared = new Set(targets(others));
-    const folders = [...grouped(own, ({ to }) => foldersAround(to).at(-1) ?? '')]
+    const folders = [...groupBy(own, ({ to }) => foldersAround(to).at(-1) ?? '')]
       .map(([folder, edges]) => ({ folder, edges, sole: edges.filter(({ to }) => !shared.has(to)) }))
       .sort(
         (a, b) => b.sole.length - a.sole.length || b.edges.length - a.edges.length || compareText(a.folder, b.folder),
@@ -136,7 +136,7 @@ function successors(
     const lead = folder ? `${folder}/` : '';
     const unread = summary.files.filter((path) => path.startsWith(lead) && !knownPaths.has(path));
     const more = (await graph.edges(unread, 'in', ['TOUCHES'])).filter(({ from }) => !absent.has(from));
-    const byPerson = grouped([...known.filter(({ to }) => to.startsWith(lead)), ...more], ({ from }) => from);
+    const byPerson = groupBy([...known.filter(({ to }) => to.startsWith(lead)), ...more], ({ from }) => from);
     const weigh = (edges: GraphEdge[]): number =>
       edges.reduce((sum, edge) => sum + numberIn(edge, 'weight') * recency(summary.latest - numberIn(edge, 'last')), 0);
     const ranked = [...byPerson]

@@ -1,12 +1,13 @@
 import * as z from 'zod/mini';
 import { foldersAround, ownerFactId } from '../../graph/history.ts';
 import type { GraphEdge, GraphNode } from '../../graph/model.ts';
+import { groupBy } from '../../platform/collections.ts';
 import { limit } from '../fields.ts';
 import { leftOut, plural, withNotes } from '../format.ts';
 import { type Context, defineQuestion } from '../question.ts';
 import { type Expert, expertsOn } from './experts.ts';
 import { anyTopic } from './fields.ts';
-import { day, grouped, nameOf, nodesById, quietNote, type Someone, shortHash, someone, targets } from './past.ts';
+import { day, nameOf, nodesById, quietNote, type Someone, shortHash, someone, targets } from './past.ts';
 import { type Topic, topicOf } from './topic.ts';
 import { expertRow } from './who-knows.ts';
 
@@ -96,8 +97,8 @@ export async function declaredOwners({ graph, evidence }: Context, topic: Topic)
   );
   const mostFirst = (groups: Map<string, GraphEdge[]>): GraphEdge[][] =>
     [...groups.values()].sort((a, b) => b.length - a.length);
-  return mostFirst(grouped(edges, ({ to }) => to)).map((owned) => {
-    const edge = mostFirst(grouped(owned, ({ props }) => String(props?.rule)))[0]?.[0] as GraphEdge;
+  return mostFirst(groupBy(edges, ({ to }) => to)).map((owned) => {
+    const edge = mostFirst(groupBy(owned, ({ props }) => String(props?.rule)))[0]?.[0] as GraphEdge;
     const person = people.get(edge.to);
     evidence.add(person ? [person] : [], [edge]);
     const known = person && { person: someone(person, topic.summary), hasCommits: authors.has(person.id) };

@@ -71,15 +71,6 @@ export const sources = (edges: readonly GraphEdge[]): string[] => [...new Set(ed
 
 export const targets = (edges: readonly GraphEdge[]): string[] => [...new Set(edges.map(({ to }) => to))];
 
-export function grouped<Item>(items: Iterable<Item>, keyOf: (item: Item) => string): Map<string, Item[]> {
-  const groups = new Map<string, Item[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
-  }
-  return groups;
-}
-
 export async function nodesById(graph: GraphReader, ids: Iterable<string>): Promise<Map<string, GraphNode>> {
   return new Map((await graph.nodes([...new Set(ids)])).map((node) => [node.id, node]));
 }

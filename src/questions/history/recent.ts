@@ -1,11 +1,12 @@
 import * as z from 'zod/mini';
 import { DAY, isCommitId } from '../../graph/history.ts';
 import type { GraphEdge, NodeKind } from '../../graph/model.ts';
+import { groupBy } from '../../platform/collections.ts';
 import { count, limit, text } from '../fields.ts';
 import { type Context, defineQuestion } from '../question.ts';
 import { eventsOf, headline, landing } from './events.ts';
 import { anyTopic } from './fields.ts';
-import { grouped, numberIn, sources, summaryOf } from './past.ts';
+import { numberIn, sources, summaryOf } from './past.ts';
 import { resolvePerson } from './person.ts';
 import { ownCommits, type Topic, topicOf } from './topic.ts';
 
@@ -44,7 +45,7 @@ export const recent = defineQuestion({
       (await graph.edges(newest.filter(isCommitId), 'out', ['PART_OF'])).map(({ from, to }) => [from, to]),
     );
     // One row for each pull request: itself, or on a topic its latest commit there.
-    const rows = [...grouped(newest, (id) => pulls.get(id) ?? id)].map(([key, ids]) =>
+    const rows = [...groupBy(newest, (id) => pulls.get(id) ?? id)].map(([key, ids]) =>
       topic || person ? (ids[0] as string) : key,
     );
     const events = [...(await eventsOf(context, rows.slice(0, input.limit), summary)).values()];

@@ -2,12 +2,13 @@ import * as z from 'zod/mini';
 import { type HistorySummary, isCommitId, isPullId, UNNAMED_COMMIT } from '../../graph/history.ts';
 import type { GraphEdge } from '../../graph/model.ts';
 import type { GraphReader } from '../../graph/ports.ts';
+import { groupBy } from '../../platform/collections.ts';
 import { limit } from '../fields.ts';
 import { leftOut, oneLine, plural, some } from '../format.ts';
 import { type Context, defineQuestion } from '../question.ts';
 import { bestLink, commitRef, type Event, eventsOf, gist, headline, landing, refOf } from './events.ts';
 import { anyTopic } from './fields.ts';
-import { day, grouped, nameOf, sources, summaryOf, targets } from './past.ts';
+import { day, nameOf, sources, summaryOf, targets } from './past.ts';
 import { ownCommits, type Topic, topicOf } from './topic.ts';
 
 export interface Revert {
@@ -80,7 +81,7 @@ export async function revertsOn(context: Context, topic: Topic | undefined, most
     graph.edges(summary.reverts, 'out', ['PART_OF']),
   ]);
   // A pull request that reverts and the commit in it that does so are one revert.
-  const byRevert = grouped(edges, ({ from }) => from);
+  const byRevert = groupBy(edges, ({ from }) => from);
   for (const { from, to } of partOf) byRevert.get(from)?.push(...(byRevert.get(to) ?? []));
   for (const pull of targets(partOf)) byRevert.delete(pull);
 

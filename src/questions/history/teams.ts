@@ -1,12 +1,13 @@
 import * as z from 'zod/mini';
 import { communities, type Tie } from '../../graph/communities.ts';
 import type { GraphEdge, GraphNode } from '../../graph/model.ts';
+import { groupBy } from '../../platform/collections.ts';
 import { limit, within } from '../fields.ts';
 import { leftOut, plural, some } from '../format.ts';
 import { defineQuestion } from '../question.ts';
 import { isWithin } from '../subject.ts';
 import { commitRef } from './events.ts';
-import { grouped, listIn, nameOf, nodesById, numberIn, type Someone, someone, summaryOf } from './past.ts';
+import { listIn, nameOf, nodesById, numberIn, type Someone, someone, summaryOf } from './past.ts';
 
 export interface Team {
   /** The busiest first. */
@@ -32,7 +33,7 @@ function areasOf(person: GraphNode): { area: string; id: string; share: number; 
 }
 
 function areaTies(people: readonly GraphNode[]): Tie[] {
-  return [...grouped(people.flatMap(areasOf), ({ area }) => area).values()].flatMap((workers) => {
+  return [...groupBy(people.flatMap(areasOf), ({ area }) => area).values()].flatMap((workers) => {
     const leaders = workers.toSorted((a, b) => b.work - a.work).slice(0, AREA_LEADERS);
     return workers.flatMap((one) =>
       leaders.map((to) => ({ from: one.id, to: to.id, weight: Math.min(one.share, to.share) })),
@@ -80,7 +81,7 @@ export const teams = defineQuestion({
         )
       ).values();
       evidence.add(latest ? [...members, latest] : members, own.slice(0, 50));
-      const areas = [...grouped(members.flatMap(areasOf), ({ area }) => area)]
+      const areas = [...groupBy(members.flatMap(areasOf), ({ area }) => area)]
         .map(([area, workers]) => ({ area, work: workers.reduce((sum, { work }) => sum + work, 0) }))
         .sort((a, b) => b.work - a.work);
       return {

@@ -1,22 +1,12 @@
 import * as z from 'zod/mini';
 import { isPullId } from '../../graph/history.ts';
+import { groupBy } from '../../platform/collections.ts';
 import { limit } from '../fields.ts';
 import { leftOut, plural, withNotes } from '../format.ts';
 import { type Context, defineQuestion } from '../question.ts';
 import { expertsOn } from './experts.ts';
 import { anyTopic } from './fields.ts';
-import {
-  day,
-  grouped,
-  nameOf,
-  nodesById,
-  numberIn,
-  quietNote,
-  type Someone,
-  shortHash,
-  someone,
-  summaryOf,
-} from './past.ts';
+import { day, nameOf, nodesById, numberIn, quietNote, type Someone, shortHash, someone, summaryOf } from './past.ts';
 import { topicOf } from './topic.ts';
 
 export interface Reviewer extends Someone {
@@ -80,7 +70,7 @@ async function overall({ graph, evidence }: Context, most: number): Promise<Revi
     'out',
     ['REVIEWED_FOR'],
   );
-  const byReviewer = grouped(
+  const byReviewer = groupBy(
     edges.toSorted((a, b) => numberIn(b, 'last') - numberIn(a, 'last')),
     ({ from }) => from,
   );
