@@ -1,6 +1,6 @@
 import { realpathSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { basename, dirname, join, resolve } from 'node:path';
+import { basename, dirname, join, resolve, sep } from 'node:path';
 import { UserError } from './errors.ts';
 import { readSmallFile, statOf } from './files.ts';
 
@@ -69,13 +69,24 @@ export function folderKey(place: string, salt = ''): string {
   return `${name}-${digest}`;
 }
 
+/** A `.git` that came in an archive can point anywhere. A real work tree or submodule is known to the folder it points to. */
+function belongsTo({ own, common }: GitFolders, root: string): boolean {
+  if (own !== common) {
+    const pointsBack = resolve(own, readSmallFile(join(own, 'gitdir'))?.trim() ?? '') === join(root, '.git');
+    return pointsBack && dirname(dirname(own)) === common;
+  }
+  const [parent = '', inner] = own.split(`${sep}.git${sep}`);
+  return own === join(root, '.git') ? !!statOf(own)?.isDirectory() : !!inner && root.startsWith(parent + sep);
+}
+
 /**
  * The key is first derived from the clone's place and origin, so that a new clone in the same place finds the old notes,
  * and is then kept in the git folder, so that it moves with the clone.
  */
 function repositoryKey(root: string): string {
-  const common = gitFolders(root)?.common;
-  if (!common) return folderKey(root);
+  const git = gitFolders(root);
+  if (!git || !belongsTo(git, root)) return folderKey(root);
+  const { common } = git;
   const keyFile = join(common, 'codelore-id');
   const kept = readSmallFile(keyFile)?.trim();
   if (kept && /^[\w-]+-[0-9a-f]{16}$/.test(kept)) return kept;

@@ -1,5 +1,5 @@
 import { guessesFrom } from '../graph/guesses.ts';
-import { EDGE_KINDS, type GraphEdge, type GraphNode } from '../graph/model.ts';
+import { CODE_EDGE_KINDS, EDGE_KINDS, type GraphEdge, type GraphNode } from '../graph/model.ts';
 import type { GraphReader } from '../graph/ports.ts';
 
 const EXPORTED_EDGES = EDGE_KINDS.filter((kind) => kind !== 'UNRESOLVED');
@@ -20,11 +20,9 @@ export async function* exportLines(graph: GraphReader): AsyncGenerator<string> {
   // History also keeps edges to files that are gone.
   const ids = new Set(nodes.map((node) => node.id));
   for (const kind of EXPORTED_EDGES) {
+    const isCode = CODE_EDGE_KINDS.some((each) => each === kind);
     const edges = await graph.allEdges([kind]);
-    yield* inLines(
-      edges.filter(({ from, to }) => ids.has(from) && ids.has(to)),
-      edgeRow,
-    );
+    yield* inLines(isCode ? edges : edges.filter(({ from, to }) => ids.has(from) && ids.has(to)), edgeRow);
   }
   yield* inLines(await guessesFrom(graph, await graph.allEdges(['UNRESOLVED'])), edgeRow);
 }

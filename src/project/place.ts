@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { INDEX_BUILD } from '../platform/build.ts';
 import { messageOf, UserError } from '../platform/errors.ts';
 import { readSmallFile, statOf } from '../platform/files.ts';
-import { dataHome, folderKey, INDEX_FOLDER } from '../platform/paths.ts';
+import { dataHome, folderKey, gitFolders, INDEX_FOLDER } from '../platform/paths.ts';
 
 const INDEX_FILE = 'graph.db';
 
@@ -28,16 +28,22 @@ function placeIn(folder: string, stats: Stats): Place {
   return { file: join(folder, INDEX_FILE), stamp: `${INDEX_BUILD} ${identityOf(stats)}` };
 }
 
+function holdsLinks(folder: string): boolean {
+  return readdirSync(folder, { withFileTypes: true }).some((entry) => entry.isSymbolicLink());
+}
+
+async function mayBeTracked(root: string): Promise<boolean> {
+  const { tryGitSync } = await import('../platform/git.ts');
+  return !!gitFolders(root) && tryGitSync(root, ['ls-files', '-z', '--', INDEX_FOLDER]) !== '';
+}
+
 /** The index that Codelore itself keeps in this work tree, if there is one. */
 export function existingPlace(root: string): Place | undefined {
   const folder = join(root, INDEX_FOLDER);
   const stats = statOf(folder);
   if (!stats?.isDirectory() || readSmallFile(join(folder, '.gitignore')) !== ignoreFile(identityOf(stats)))
     return undefined;
-  const isPlain = readdirSync(folder, { withFileTypes: true }).every(
-    (entry) => entry.isFile() || !entry.name.startsWith(INDEX_FILE),
-  );
-  return isPlain ? placeIn(folder, stats) : undefined;
+  return holdsLinks(folder) ? undefined : placeIn(folder, stats);
 }
 
 export function removeIndex(file: string): void {
@@ -49,9 +55,7 @@ export function removeIndex(file: string): void {
 async function claim(root: string): Promise<Place | undefined> {
   const folder = join(root, INDEX_FOLDER);
   if (mkdirSync(folder, { recursive: true }) === undefined) {
-    const { tryGitSync } = await import('../platform/git.ts');
-    if (!statOf(folder)?.isDirectory() || tryGitSync(root, ['ls-files', '-z', '--', INDEX_FOLDER])) return undefined;
-    if (readdirSync(folder, { withFileTypes: true }).some((entry) => entry.isSymbolicLink())) return undefined;
+    if (!statOf(folder)?.isDirectory() || holdsLinks(folder) || (await mayBeTracked(root))) return undefined;
     // Another process may be setting up the same folder. It writes the mark before it creates the index.
     const file = join(folder, INDEX_FILE);
     if (statOf(file) && !existingPlace(root)) removeIndex(file);

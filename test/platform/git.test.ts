@@ -72,6 +72,10 @@ test("a repository's lasting folder is shared by its work trees, and survives a 
   expect(lastingFolder(project.root)).toBe(folder);
   renameSync(project.root, `${project.root}-moved`);
   expect(lastingFolder(`${project.root}-moved`)).toBe(folder);
+  const [pointer, other] = [tinyProject({}, { git: false }), tinyProject()];
+  pointer.write({ '.git': `gitdir: ${other.root}/.git` });
+  lastingFolder(pointer.root);
+  expect(readdirSync(join(other.root, '.git'))).not.toContain('codelore-id');
   expect(lastingFolder(tinyProject().root)).not.toBe(folder);
   expect(lastingFolder(tinyProject({ '.git/codelore-id': '../../elsewhere' }).root)).not.toContain('elsewhere');
 });

@@ -162,6 +162,7 @@ test('readers pass a writer, and the next writer takes over when it dies', async
     process.stdin.resume();`;
   const writer = spawn(process.execPath, ['-e', hold, indexFile(project)]);
   await once(writer.stdout, 'data');
+  project.git('add', '--all');
   expectAnswer(project);
   project.write({ 'more.py': FILES['app.py'] });
   const waiting = promisify(execFile)(process.execPath, [program, 'callers', 'used'], { cwd: project.root });

@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { groupBy } from '../../platform/collections.ts';
 import { withProject } from '../../project/ask.ts';
 import { type LanguageStatus, type Status, statusOf } from '../../project/status.ts';
 import { plural } from '../../questions/format.ts';
@@ -38,13 +39,10 @@ function languageRow({ language, files, calls }: LanguageStatus): string {
 }
 
 function skippedRows(skipped: Status['skipped'], most: number): string[] {
-  const byReason = new Map<string, string[]>();
-  for (const { path, reason } of skipped) {
-    if (!byReason.get(reason)?.push(path)) byReason.set(reason, [path]);
-  }
+  const byReason = groupBy(skipped, ({ reason }) => reason);
   return [...byReason].flatMap(([reason, paths]) => [
     `Skipped ${paths.length}, ${reason}:`,
-    ...paths.slice(0, most).map((path) => `  ${path}`),
+    ...paths.slice(0, most).map(({ path }) => `  ${path}`),
     ...(paths.length > most ? [`  … ${paths.length - most} more (--all)`] : []),
   ]);
 }

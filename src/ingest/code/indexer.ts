@@ -4,7 +4,7 @@ import { Ledger } from '../../store/sqlite/ledger.ts';
 import type { SqliteStore } from '../../store/sqlite/store.ts';
 import { FactsCache } from './facts-cache.ts';
 import type { Listing } from './listing.ts';
-import { isQuiet, type Survey, surveyAll, surveyPaths } from './survey.ts';
+import { changesFiles, isQuiet, type Survey, surveyAll, surveyPaths } from './survey.ts';
 import type { UpdateCounts } from './update.ts';
 
 /** What the last listing passed over. */
@@ -33,6 +33,8 @@ export class Indexer {
       ? await this.store.snapshot(({ connection }) => this.survey(new Ledger(connection), paths))
       : undefined;
     if (first && isQuiet(first.survey)) return NOTHING;
+    // A new listing of the same files only saves time later, and is not worth a wait for history to be read.
+    if (first?.revision && !changesFiles(first.survey) && this.store.isLocked()) return NOTHING;
     try {
       return await this.store.write(async (changes) => {
         const ledger = new Ledger(changes.connection);
@@ -60,7 +62,7 @@ export class Indexer {
     ledger: Ledger,
     onProgress?: OnProgress,
   ): Promise<UpdateCounts> {
-    const { listing, suspects, removed, touched } = survey;
+    const { listing, touched } = survey;
     if (listing) {
       ledger.clearWatched();
       const { skips, warnings } = listing;
@@ -69,7 +71,7 @@ export class Indexer {
     ledger.putWatched(listing?.watched ?? touched);
 
     let counts = NOTHING;
-    if (suspects.length + removed.length > 0) {
+    if (changesFiles(survey)) {
       const { Update } = await import('./update.ts');
       counts = await new Update(changes, this.cache, onProgress).apply(this.root, survey);
     }

@@ -1,4 +1,5 @@
 // Workers cannot see into the transaction that holds the new facts, so they link against a copy in shared memory.
+import { groupBy } from '../../platform/collections.ts';
 import type { Ledger } from '../../store/sqlite/ledger.ts';
 import type { WorkspaceSource } from './workspace.ts';
 
@@ -35,16 +36,13 @@ export function sourceFromCopy({ facts, sources, manifests, publications }: Ledg
   const folders = new Set(
     sources.flatMap((path) => ['', ...[...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index))]),
   );
-  const publishers = new Map<string, string[]>();
-  for (const [namespace, key, path] of publications) {
-    if (!publishers.get(`${namespace}\0${key}`)?.push(path)) publishers.set(`${namespace}\0${key}`, [path]);
-  }
+  const published = groupBy(publications, ([namespace, key]) => `${namespace}\0${key}`);
   return {
     has: (path) => known.has(path),
     hasSourceUnder: (folder) => folders.has(folder),
     manifest: (path) => manifests.get(path),
     manifestsNamed: (name) => [...manifests.keys()].filter((path) => `/${path}`.endsWith(`/${name}`)).sort(),
     facts: (path) => facts.get(path),
-    publishers: (namespace, key) => publishers.get(`${namespace}\0${key}`)?.sort() ?? [],
+    publishers: (namespace, key) => (published.get(`${namespace}\0${key}`) ?? []).map(([, , path]) => path).sort(),
   };
 }

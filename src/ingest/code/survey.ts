@@ -22,8 +22,12 @@ export interface Survey {
   touched: Watched[];
 }
 
-export function isQuiet({ suspects, listing }: Survey): boolean {
-  return suspects.length === 0 && !listing;
+export function changesFiles({ suspects, removed }: Survey): boolean {
+  return suspects.length + removed.length > 0;
+}
+
+export function isQuiet(survey: Survey): boolean {
+  return !changesFiles(survey) && !survey.listing;
 }
 
 function suspect(path: string, stats: Stats | undefined, now: number): Suspect {

@@ -1,6 +1,6 @@
 // A native parser can end the whole process. Each thread therefore notes which file it is parsing, and the next update
 // tries the files that a dead one left behind in a process of their own.
-import { closeSync, openSync, readdirSync, rmSync, writeSync } from 'node:fs';
+import { closeSync, constants, openSync, readdirSync, rmSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
 import { readSmallFile } from '../../platform/files.ts';
 import { WORKER_FILE } from './crew.ts';
@@ -13,7 +13,10 @@ export class Trail {
 
   constructor(folder: string, thread: number) {
     try {
-      this.descriptor = openSync(join(folder, PREFIX + thread), 'w');
+      this.descriptor = openSync(
+        join(folder, PREFIX + thread),
+        constants.O_WRONLY | constants.O_CREAT | constants.O_NOFOLLOW,
+      );
     } catch {
       // Whatever is wrong with the folder will be named when the graph is written.
     }

@@ -15,7 +15,6 @@ export interface StoreOptions {
 
 const LOCK_RETRY_MS = 10;
 
-/** These settings read the file, so they wait until damage to it can be dealt with. */
 function connect(file: string): Connection {
   const connection = new Connection(file);
   try {
@@ -36,9 +35,11 @@ export class SqliteStore extends SqliteReader implements GraphStore {
   /** Apart from the readers' connections, so that even this process never sees half of a write. */
   private writer: Connection | undefined;
   private lastWrite: Promise<unknown> = Promise.resolve();
+  private writes = 0;
   private readonly idleReaders: SqliteReader[] = [];
 
   constructor(file: string, options: StoreOptions = {}) {
+    // Nothing is read yet, so that a damaged file still gives a store that can say so.
     super(new Connection(file));
     this.options = options;
   }
@@ -59,9 +60,19 @@ export class SqliteStore extends SqliteReader implements GraphStore {
   }
 
   write<Result>(work: (changes: SqliteChanges) => Result | Promise<Result>): Promise<Result> {
-    const result = this.lastWrite.then(() => this.transact(work));
+    this.writes++;
+    const result = this.lastWrite.then(() => this.transact(work)).finally(() => this.writes--);
     this.lastWrite = result.catch(() => {});
     return result;
+  }
+
+  /** Whether a write would have to wait just now. */
+  isLocked(): boolean {
+    if (this.writes > 0) return true;
+    this.writer ??= connect(this.connection.file);
+    const isFree = this.writer.tryBegin();
+    this.writer.rollBack();
+    return !isFree;
   }
 
   private async lock(): Promise<Connection> {
