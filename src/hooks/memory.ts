@@ -1,5 +1,5 @@
 // What hooks remember within one session. It holds paths and signatures, and no text of a prompt.
-import { readdirSync, rmSync } from 'node:fs';
+import { mkdirSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { writeAtomically } from '../platform/atomic.ts';
 import { readSmallFile, statOf } from '../platform/files.ts';
@@ -33,7 +33,12 @@ function read<Value>(file: string): Value | undefined {
   }
 }
 
-export function recall(root: string, { session }: HookEvent): Memory {
+function write(file: string, value: object): void {
+  mkdirSync(memoryFolder(), { recursive: true, mode: 0o700 });
+  writeAtomically(file, JSON.stringify(value));
+}
+
+function recall(root: string, { session }: HookEvent): Memory {
   return { told: {}, edited: [], map: [], delegated: [], ...read<Memory>(fileOf(root, session)) };
 }
 
@@ -41,12 +46,12 @@ export function recall(root: string, { session }: HookEvent): Memory {
 export function update<Result>(root: string, event: HookEvent, change: (memory: Memory) => Result): Result {
   const memory = recall(root, event);
   const result = change(memory);
-  writeAtomically(fileOf(root, event.session), JSON.stringify(memory));
+  write(fileOf(root, event.session), memory);
   return result;
 }
 
 export function keepBeforeEdit(root: string, event: HookEvent, path: string, symbols: UsedSymbol[]): void {
-  writeAtomically(fileOf(root, event.session, path), JSON.stringify(symbols));
+  write(fileOf(root, event.session, path), symbols);
 }
 
 export function takeBeforeEdit(root: string, event: HookEvent, path: string): UsedSymbol[] {

@@ -9,6 +9,8 @@ import { type Done, type Job, Worker } from './worker.ts';
 const SAVE_DELAY_MS = 8;
 /** A rebase or a pull moves HEAD many times. */
 const COMMIT_DELAY_MS = 500;
+/** Chores give way to all other work on the machine. */
+const CHORES_STUCK_MS = 15 * 60_000;
 const MOST_PATHS = 500;
 
 /** All projects' chores wait in one line, so that commits in ten repositories start one process and not ten. */
@@ -180,7 +182,7 @@ export class Followed {
     choreQueue = choreQueue.then(async () => {
       this.choresAreDue = false;
       if (this.isGone) return;
-      this.choreWorker = new Worker(this.root);
+      this.choreWorker = new Worker(this.root, { stuckMs: CHORES_STUCK_MS });
       await this.logged(this.choreWorker.run({ kind: 'chores' }).then((done) => this.countChores(done)));
       this.choreWorker.end();
       this.choreWorker = undefined;

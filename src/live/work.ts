@@ -3,19 +3,29 @@ import { constants, getPriority, setPriority } from 'node:os';
 import { HISTORY_VERSION } from '../ingest/git/read.ts';
 import { Project } from '../project/project.ts';
 import { prepare, type Request } from '../questions/answer.ts';
-import { failureOf, isCallersSetting, type Reply } from './protocol.ts';
+import { failureOf, type Reply, type Task } from './protocol.ts';
 import type { Job } from './worker.ts';
 
 /** `fresh` gives the project with its graph up to date. An event that needs no graph does not call it. */
 export type HookHandler = (payload: object, root: string, fresh: () => Promise<Project>) => Promise<unknown>;
 
-let settings: Record<string, string | undefined> = {};
+let settings: Task['env'] = {};
+let underSettings: Promise<unknown> = Promise.resolve();
+let adopted: Promise<unknown> = Promise.resolve();
 
-/** Jobs run one at a time, so each can have its caller's environment. */
-function adopt(env: Record<string, string>): void {
-  for (const name of Object.keys(settings)) delete process.env[name];
-  settings = Object.fromEntries(Object.entries(env).filter(([name]) => isCallersSetting(name)));
-  Object.assign(process.env, settings);
+/** Tasks overlap, so that a slow question holds up no other, unless their callers' environments differ. */
+function withSettings<Result>(env: Task['env'], task: () => Promise<Result>): Promise<Result> {
+  if (JSON.stringify(env) !== JSON.stringify(settings)) {
+    const before = settings;
+    settings = env;
+    adopted = underSettings.then(() => {
+      for (const name of Object.keys(before)) delete process.env[name];
+      Object.assign(process.env, env);
+    });
+  }
+  const result = adopted.then(task);
+  underSettings = Promise.allSettled([underSettings, result]).then(() => {});
+  return result;
 }
 
 /** True if there was new history. */
@@ -31,45 +41,48 @@ async function doChores(fresh: () => Promise<Project>): Promise<boolean> {
 /** Serves the parent's jobs, and ends once it has gone and they are done. */
 export function work(root: string, onHook: HookHandler): void {
   const project = Project.open(root);
-  const send = (reply: Reply): unknown => process.send?.({ ...reply, generation: project.generation }, () => {});
+  const send = (reply: Reply, id?: number): unknown =>
+    process.send?.({ ...reply, id, generation: project.generation }, () => {});
   const onProgress = (progress: string): unknown => send({ progress });
-  /** At the start, and after a failed update, anything may have changed. */
-  let isUnsure = true;
+  /** Whether the latest update went well. At the start, and after one that did not, anything may have changed. */
+  let synced = Promise.resolve(false);
 
-  async function refresh(paths?: readonly string[]): Promise<void> {
-    const known = isUnsure ? undefined : paths;
-    isUnsure = true;
-    await project.refresh({ paths: known, onProgress });
-    isUnsure = false;
+  function sync(paths: readonly string[] | undefined): Promise<unknown> {
+    const update = synced.then(async (isSure) => {
+      if (!isSure || paths?.length !== 0) await project.refresh({ paths: isSure ? paths : undefined, onProgress });
+    });
+    synced = update.then(
+      () => true,
+      () => false,
+    );
+    return update;
   }
 
-  async function fresh(): Promise<Project> {
-    if (isUnsure) await refresh();
-    return project;
-  }
+  const fresh = (): Promise<Project> => sync([]).then(() => project);
 
-  async function perform(job: Job): Promise<unknown> {
-    if (job.kind === 'sync') return refresh(job.paths);
-    if (job.kind === 'chores') return doChores(fresh);
-    adopt(job.env);
-    if (job.kind === 'hook') return onHook(job.payload, root, fresh);
-    const prepared = await prepare(job.payload as Request);
+  async function answer(request: Request): Promise<unknown> {
+    const prepared = await prepare(request);
     return (await fresh()).answer(prepared, { refresh: false, onProgress });
   }
 
-  let queue: Promise<unknown> = Promise.resolve();
-  process.on('message', (job: Job) => {
-    queue = queue
-      .then(() => perform(job))
-      .then(
-        (result) => send({ result }),
-        (error) => send({ failure: failureOf(error) }),
-      );
+  function perform(job: Job): Promise<unknown> {
+    if (job.kind === 'sync') return sync(job.paths);
+    if (job.kind === 'chores') return doChores(fresh);
+    const { kind, payload, env } = job;
+    return withSettings(env, () => (kind === 'hook' ? onHook(payload, root, fresh) : answer(payload as Request)));
+  }
+
+  let allDone: Promise<unknown> = Promise.resolve();
+  process.on('message', ({ id, job }: { id: number; job: Job }) => {
+    const done = perform(job).then(
+      (result) => send({ result }, id),
+      (error) => send({ failure: failureOf(error) }, id),
+    );
+    allDone = allDone.then(() => done);
   });
-  process.on('disconnect', () => {
-    queue.then(() => {
-      project.close();
-      process.exit();
-    });
+  process.on('disconnect', async () => {
+    await allDone;
+    project.close();
+    process.exit();
   });
 }

@@ -13,7 +13,7 @@ export interface Done {
   generation: number;
 }
 
-export type WorkerMessage = Reply & { generation: number };
+export type WorkerMessage = Reply & { id?: number; generation: number };
 
 interface Waiter {
   resolve(done: Done): void;
@@ -21,14 +21,19 @@ interface Waiter {
   onProgress?(message: string): void;
 }
 
-/** Does its jobs in order, beginning with a look at every file. */
+/** Long work reports its progress, so a worker that has said nothing for this long is stuck. */
+const STUCK_MS = 120_000;
+
+/** A job sees every `sync` that was sent before it, and the first begins with a look at every file. */
 export class Worker {
   private readonly child: ChildProcess;
-  private readonly waiting: Waiter[] = [];
+  private readonly waiting = new Map<number, Waiter>();
+  private readonly watchdog: NodeJS.Timeout;
+  private jobs = 0;
   private failure?: Error;
 
   /** A `detached` worker finishes its job even if this process ends first. */
-  constructor(root: string, { detached = false } = {}) {
+  constructor(root: string, { detached = false, stuckMs = STUCK_MS } = {}) {
     this.child = fork(programFile(), ['daemon', 'work', root], {
       cwd: dirname(process.execPath),
       execArgv: [],
@@ -36,6 +41,7 @@ export class Worker {
       detached,
       ...{ windowsHide: true },
     });
+    this.watchdog = setTimeout(() => this.isBusy && this.end('the worker was stuck'), stuckMs).unref();
     this.child.on('message', (message: WorkerMessage) => this.hear(message));
     this.child.on('error', (error) => this.fail(error));
     this.child.on('exit', (status, signal) => this.fail(new Error(`the worker ended with ${signal ?? status}`)));
@@ -50,30 +56,36 @@ export class Worker {
   }
 
   get isBusy(): boolean {
-    return this.waiting.length > 0;
+    return this.waiting.size > 0;
   }
 
   run(job: Job, onProgress?: Waiter['onProgress']): Promise<Done> {
     if (this.failure) return Promise.reject(this.failure);
-    this.child.send(job);
-    return new Promise((resolve, reject) => this.waiting.push({ resolve, reject, onProgress }));
+    if (!this.isBusy) this.watchdog.refresh();
+    const id = ++this.jobs;
+    this.child.send({ id, job });
+    return new Promise((resolve, reject) => this.waiting.set(id, { resolve, reject, onProgress }));
   }
 
   /** An update is one transaction, so cutting it short loses nothing. */
-  end(): void {
+  end(reason = 'the worker was stopped'): void {
     if (this.isBusy) this.child.kill('SIGKILL');
     else if (this.child.connected) this.child.disconnect();
-    this.fail(new Error('the worker was stopped'));
+    this.fail(new Error(reason));
   }
 
-  private hear({ progress, failure, result, generation }: WorkerMessage): void {
-    if (progress !== undefined) for (const waiter of this.waiting) waiter.onProgress?.(progress);
-    else if (failure) this.waiting.shift()?.reject(errorOf(failure));
-    else this.waiting.shift()?.resolve({ result, generation });
+  private hear({ id = 0, progress, failure, result, generation }: WorkerMessage): void {
+    this.watchdog.refresh();
+    if (progress !== undefined) for (const waiter of this.waiting.values()) waiter.onProgress?.(progress);
+    if (failure) this.waiting.get(id)?.reject(errorOf(failure));
+    else this.waiting.get(id)?.resolve({ result, generation });
+    this.waiting.delete(id);
   }
 
   private fail(error: Error): void {
     this.failure ??= error;
-    for (const waiter of this.waiting.splice(0)) waiter.reject(error);
+    clearTimeout(this.watchdog);
+    for (const waiter of this.waiting.values()) waiter.reject(error);
+    this.waiting.clear();
   }
 }

@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import {
   cpSync,
   mkdirSync,
@@ -13,7 +14,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { eventually, userWithDaemon } from '../support/daemon.ts';
-import { tinyProject } from '../support/project.ts';
+import { program, tinyProject } from '../support/project.ts';
 
 const FILES = {
   '.gitignore': 'build/\n*.log\n',
@@ -116,6 +117,24 @@ describe('with nobody asking', () => {
     expect(['app', 'build', 'build/deep', '.git/objects', '.codelore'].filter(isWatched)).toEqual(['app']);
   });
 });
+
+const UNSHARE = ['--map-root-user', 'sh', '-c', 'echo 3 > /proc/sys/user/max_inotify_watches && exec "$@"', 'sh'];
+
+// The limit is lowered in a user namespace that holds the daemon alone.
+test.runIf(spawnSync('unshare', [...UNSHARE, 'true']).status === 0)(
+  'out of inotify watches, it polls and says so',
+  async () => {
+    const user = userWithDaemon();
+    const project = tinyProject(FILES);
+    spawnSync('unshare', [...UNSHARE, process.execPath, program, 'init'], { cwd: project.root, env: user.env });
+    const { generation, watching } = await user.settled(project.root);
+    expect(watching).toBe('polling');
+    expect(user.run(['daemon', 'logs']).stdout).toContain('too few inotify watches');
+    project.write({ 'app/main.py': 'def polled(): pass\n' });
+    await user.settled(project.root, generation);
+    expect(JSON.parse(user.run(['index', '--json'], { cwd: project.root }).stdout).changed).toBe(0);
+  },
+);
 
 describe('a question', () => {
   test('is answered by the daemon, and reflects a save made just before it', async () => {

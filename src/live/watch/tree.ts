@@ -66,7 +66,7 @@ export class TreeWatch {
     watches.add(this);
   }
 
-  /** What changed before this has ended is not reported. */
+  /** What changed before this has ended is reported only if the project is in use by then. */
   start(): Promise<void> {
     return this.run(() => this.resurvey());
   }
@@ -175,7 +175,7 @@ export class TreeWatch {
       log(`${this.root}: polling every ${POLL_MS / 1000} s, because ${cause}`);
     }
     this.problem = undefined;
-    if (!isFirst) this.listener.onChange();
+    if (!isFirst || this.inUse) this.listener.onChange();
   }
 
   private watchDirectly(): void {
