@@ -66,6 +66,9 @@ export const ReferenceKind = {
 } as const;
 export type ReferenceKind = (typeof ReferenceKind)[keyof typeof ReferenceKind];
 
+/** The keyword of an argument that goes to the last parameter, whatever its name, as a trailing closure does. */
+export const LAST_PARAMETER = '<last>';
+
 /** The key of a method, in a language where a field may have the same name. */
 export const methodKey = (name: string): string => `${name}()`;
 /** The key of a member that only the class itself has, in a language where its instances may have a namesake. */

@@ -1,3 +1,4 @@
+import { LAST_PARAMETER } from '../languages/expressions.ts';
 import type { Parameter } from '../languages/facts.ts';
 import { substituteAll } from './bindings.ts';
 import type { Argument, Engine } from './engine.ts';
@@ -17,6 +18,7 @@ export function parameterAt({ declaration }: Entity, position: number): Paramete
 export function parameterFor(callee: Entity, { keyword }: Argument, position: number): Parameter | undefined {
   if (keyword === undefined) return parameterAt(callee, position);
   const { parameters = [] } = callee.declaration;
+  if (keyword === LAST_PARAMETER) return parameters.at(-1);
   return parameters.find(({ name }) => name === keyword) ?? parameters.findLast(({ rest }) => rest);
 }
 

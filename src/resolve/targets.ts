@@ -1,7 +1,7 @@
 // What one reference leads to, wherever in its file it stands.
 import { unresolvedId } from '../graph/ids.ts';
 import type { Confidence, EdgeKind } from '../graph/model.ts';
-import { nameOfKey, Op, operand, opOf } from '../languages/expressions.ts';
+import { nameOfKey, Op, operand, operandCount, opOf } from '../languages/expressions.ts';
 import type { Expr } from '../languages/facts.ts';
 import { callMemberOf } from './callables.ts';
 import type { Engine } from './engine.ts';
@@ -56,13 +56,20 @@ export class TargetFinder {
     else if (isUnknown || callees.some((thing) => thing.kind === 'declared' && holdsCallee(thing)))
       found.outcome = 'unknown';
     // Also when other types of a union did resolve, so that their namesakes get no false all-clear.
-    if (isUnknown && !isImplied && this.hasReceiver(callee))
+    const member = this.lastOption(callee);
+    if (isUnknown && !isImplied && this.hasReceiver(member))
       found.targets.push({
         kind: 'UNRESOLVED',
-        id: unresolvedId(nameOfKey(this.evaluation.text(callee))),
+        id: unresolvedId(nameOfKey(this.evaluation.text(member))),
         confidence: undefined,
       });
     return found;
+  }
+
+  /** Of several ways to find a callee, the last one says what an unknown call is called. */
+  private lastOption(callee: Expr): Expr {
+    if (opOf(this.code, callee) !== Op.First) return callee;
+    return operand(this.code, callee, operandCount(this.code, callee) - 1);
   }
 
   ofUse(used: Expr, isType: boolean): Target[] {

@@ -5,6 +5,8 @@ import type { Semantics } from '../language.ts';
 
 export const CALL_KEY = '<call>';
 export const CONSTRUCTOR_KEY = '<init>';
+/** Where Kotlin publishes its extensions of the project's classes. */
+export const EXTENSIONS = 'kotlin extensions';
 
 export const packageNamespace = (name: string): string => `jvm ${name}`;
 
@@ -14,6 +16,7 @@ export const semantics: Semantics = {
   callKey: CALL_KEY,
   constructorKey: CONSTRUCTOR_KEY,
   inheritance: 'linear',
+  extensionNamespace: () => EXTENSIONS,
   inheritsOverloads: true,
   staticallyTyped: true,
 };

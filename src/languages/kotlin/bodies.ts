@@ -6,7 +6,15 @@ import type { SyntaxNode } from '../syntax/tree.ts';
 import { Calls } from './calls.ts';
 import { isType, nameOf, type Types, typeIn } from './types.ts';
 
-const OPERATORS: Record<string, string> = { '+': 'plus', '-': 'minus', '*': 'times', '/': 'div', '%': 'rem', '+=': 'plusAssign', '-=': 'minusAssign' };
+const OPERATORS: Record<string, string> = {
+  '+': 'plus',
+  '-': 'minus',
+  '*': 'times',
+  '/': 'div',
+  '%': 'rem',
+  '+=': 'plusAssign',
+  '-=': 'minusAssign',
+};
 const LITERALS: Record<string, string> = {
   string_literal: 'String',
   multiline_string_literal: 'String',
@@ -65,7 +73,12 @@ export class Bodies {
         return this.binary(node);
       case 'index_expression': {
         const [receiver = UNKNOWN, ...keys] = node.children.map((each) => this.lower(each));
-        return calls.operator(receiver, node.fieldName === 'left' && node.parent?.child('=') ? 'set' : 'get', keys, node.line);
+        return calls.operator(
+          receiver,
+          node.fieldName === 'left' && node.parent?.child('=') ? 'set' : 'get',
+          keys,
+          node.line,
+        );
       }
       case 'infix_expression':
         return this.infix(node);
@@ -132,15 +145,23 @@ export class Bodies {
     const [leftNode, name, rightNode] = node.children;
     const [left, right] = [this.lower(leftNode), this.lower(rightNode)];
     if (name?.text === 'to') return this.types.standard('Pair', left, right);
-    return this.b.called(this.b.call(this.calls.member(left, methodKey(nameOf(name))), [right]), name?.line ?? node.line);
+    return this.b.called(
+      this.b.call(this.calls.member(left, methodKey(nameOf(name))), [right]),
+      name?.line ?? node.line,
+    );
   }
 
   /** Applies the smart casts of a condition that came out so. */
   private assume(condition: SyntaxNode | undefined, holds: boolean): void {
     const [left, right] = condition?.children ?? [];
     if (condition?.type === 'parenthesized_expression') this.assume(left, holds);
-    else if (condition?.field('operator')?.type === (holds ? '&&' : '||')) for (const side of [left, right]) this.assume(side, holds);
-    else if (condition?.type === 'is_expression' && left?.type === 'identifier' && (condition.child('is') !== undefined) === holds)
+    else if (condition?.field('operator')?.type === (holds ? '&&' : '||'))
+      for (const side of [left, right]) this.assume(side, holds);
+    else if (
+      condition?.type === 'is_expression' &&
+      left?.type === 'identifier' &&
+      (condition.child('is') !== undefined) === holds
+    )
       this.b.narrow(this.b.name(nameOf(left)), this.types.type(right));
   }
 
@@ -170,7 +191,9 @@ export class Bodies {
       else if (!subjectNode) this.assume(conditions[0], true);
       return this.lower(each.children.at(-1));
     };
-    return b.union(node.children.filter(({ type }) => type === 'when_entry').map((each) => b.branch(() => entry(each))));
+    return b.union(
+      node.children.filter(({ type }) => type === 'when_entry').map((each) => b.branch(() => entry(each))),
+    );
   }
 
   /** A loop or a `catch`: a variable, where its value comes from, and a body. */

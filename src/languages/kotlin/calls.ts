@@ -30,7 +30,8 @@ export class Calls {
     const { b } = this;
     const receiver = this.lower(node.firstChild);
     const name = nameOf(node.children.at(-1));
-    if (node.child('::')) return b.used(b.first(this.member(receiver, methodKey(name)), b.member(receiver, name)), node.endLine);
+    if (node.child('::'))
+      return b.used(b.first(this.member(receiver, methodKey(name)), b.member(receiver, name)), node.endLine);
     const property = b.used(this.member(receiver, name), node.endLine);
     // Java's getters read as properties.
     const getter = b.implied(b.call(b.member(receiver, methodKey(getterOf(name)))), node.endLine);
@@ -48,7 +49,10 @@ export class Calls {
     const head = lambda && !node.child('value_arguments') && first.type === 'call_expression' ? first : node;
     // The grammar binds a prefix operator more tightly than the call after it.
     const written = head.firstChild as SyntaxNode;
-    const target = written.type === 'unary_expression' && written.field('operator')?.start === written.start ? (written.firstChild as SyntaxNode) : written;
+    const target =
+      written.type === 'unary_expression' && written.field('operator')?.start === written.start
+        ? (written.firstChild as SyntaxNode)
+        : written;
     const isMember = target.type === 'navigation_expression';
     const name = isMember || target.type === 'identifier' ? nameOf(isMember ? target.children.at(-1) : target) : '';
     const receiver = isMember ? this.lower(target.firstChild) : undefined;
@@ -73,7 +77,8 @@ export class Calls {
     const { b } = this;
     return (call?.child('value_arguments')?.children ?? []).map((argument, index) => {
       const node = argument.children.at(-1);
-      const value = node?.type === 'lambda_literal' ? this.lambda(node, this.expectedLambda(pending, index)) : this.lower(node);
+      const value =
+        node?.type === 'lambda_literal' ? this.lambda(node, this.expectedLambda(pending, index)) : this.lower(node);
       if (node?.type === 'spread_expression') return b.spread(value);
       return argument.child('=') ? b.keyword(nameOf(argument.firstChild), value) : value;
     });
@@ -97,7 +102,8 @@ export class Calls {
   /** Binds `name`, `name: Type` or `(first, second)`. */
   destructure(node: SyntaxNode | undefined, value: Expr): void {
     const { b } = this;
-    if (node?.type === 'variable_declaration') b.bind(nameOf(node.child('identifier')), typeIn(node) ? this.types.type(node) : value);
+    if (node?.type === 'variable_declaration')
+      b.bind(nameOf(node.child('identifier')), typeIn(node) ? this.types.type(node) : value);
     else
       for (const [index, part] of node?.children.entries() ?? [])
         this.destructure(part, b.call(b.member(value, methodKey(`component${index + 1}`))));
@@ -109,7 +115,9 @@ export class Calls {
     const key = methodKey(name);
     const isClass = /^\p{Lu}/u.test(name);
     if (receiver === undefined)
-      return isClass ? b.first(b.name(name), b.name(key)) : b.first(b.name(key), b.name(name), b.name(extensionKey(key)));
+      return isClass
+        ? b.first(b.name(name), b.name(key))
+        : b.first(b.name(key), b.name(name), b.name(extensionKey(key)));
     const method = b.member(receiver, key);
     return b.first(method, isClass ? b.member(receiver, name) : b.name(extensionKey(key)), method);
   }

@@ -18,21 +18,29 @@ import { extensionKey, isType, nameOf, pathOf, Types, typeIn } from './types.ts'
 type Enlist = (key: string, value: Expr) => void;
 
 const TEST_ANNOTATION = /@(\w+\.)*(Test|ParameterizedTest|RepeatedTest|TestFactory)\b/;
-const STANDARD_TYPE = /^(Any|String|CharSequence|Char|Int|Long|Short|Byte|Float|Double|Boolean|Throwable|Appendable|StringBuilder|Class|Enum|Iterable|Sequence|\w*Array|(Mutable)?(List|Set|Map|Collection))$/;
+const STANDARD_TYPE =
+  /^(Any|String|CharSequence|Char|Int|Long|Short|Byte|Float|Double|Boolean|Throwable|Appendable|StringBuilder|Class|Enum|Iterable|Sequence|\w*Array|(Mutable)?(List|Set|Map|Collection))$/;
 /** The grammar ends a class at a line break before its constructor, so the break is moved behind the parenthesis. */
-const WRAPPED_CONSTRUCTOR = /(\bclass \w+(?:<[^\n]*>)?)((?:\s+(?:@[\w.]+|private|internal|protected|public|actual))*\s+)constructor\(/g;
+const WRAPPED_CONSTRUCTOR =
+  /(\bclass \w+(?:<[^\n]*>)?)((?:\s+(?:@[\w.]+|private|internal|protected|public|actual))*\s+)constructor\(/g;
 
 export async function loadExtractor(): Promise<Extractor> {
   const parse = mending(await loadParser('@tree-sitter-grammars/tree-sitter-kotlin/tree-sitter-kotlin.wasm'));
   const unwrap = (_: string, head: string, gap: string): string =>
     `${head}${gap.replace(/\s+/g, ' ')}constructor(${gap.replace(/[^\n]/g, '')}`;
-  return { library, extract: (path, text) => new KotlinFile(path).extract(parse(text.replace(WRAPPED_CONSTRUCTOR, unwrap))) };
+  return {
+    library,
+    extract: (path, text) => new KotlinFile(path).extract(parse(text.replace(WRAPPED_CONSTRUCTOR, unwrap))),
+  };
 }
 
 const modifiersOf = (node: SyntaxNode): string => node.child('modifiers')?.text ?? '';
-const bodyOf = (node: SyntaxNode): SyntaxNode | undefined => node.children.find(({ type }) => type.endsWith('_body') || type === 'block');
-const parameterList = (node: SyntaxNode): SyntaxNode | undefined => node.child('function_value_parameters') ?? node.child('class_parameters');
-const erased = (type: SyntaxNode | undefined): string => type?.text.replace(/<.*>|[\s?]/gs, '').replace(/^[\w.]*\./, '') ?? '';
+const bodyOf = (node: SyntaxNode): SyntaxNode | undefined =>
+  node.children.find(({ type }) => type.endsWith('_body') || type === 'block');
+const parameterList = (node: SyntaxNode): SyntaxNode | undefined =>
+  node.child('function_value_parameters') ?? node.child('class_parameters');
+const erased = (type: SyntaxNode | undefined): string =>
+  type?.text.replace(/<.*>|[\s?]/gs, '').replace(/^[\w.]*\./, '') ?? '';
 
 /** The type before the name of an extension. */
 function receiverOf(node: SyntaxNode, name: SyntaxNode | undefined): SyntaxNode | undefined {
@@ -85,11 +93,16 @@ class KotlinFile {
     }
     const name = path.at(-1) ?? '_';
     const alias = node.child('identifier') ? nameOf(node.child('identifier')) : name;
-    const holder = byFullName(b, path.slice(0, -1).filter((part) => part !== 'Companion'));
+    const holder = byFullName(
+      b,
+      path.slice(0, -1).filter((part) => part !== 'Companion'),
+    );
     if (path.slice(0, 2).join('.') !== this.packageName.split('.', 2).join('.')) this.foreign.add(alias);
     const keysOf = (each: string): string[] => [each, methodKey(each)].flatMap((key) => [key, extensionKey(key)]);
     for (const [index, key] of keysOf(name).entries())
-      b.bind(keysOf(alias)[index] as string, b.first(b.imported(b.member(holder, key), node.line), b.global(key)), { adds: true });
+      b.bind(keysOf(alias)[index] as string, b.first(b.imported(b.member(holder, key), node.line), b.global(key)), {
+        adds: true,
+      });
   }
 
   private member(node: SyntaxNode, enlist: Enlist): void {
@@ -130,7 +143,10 @@ class KotlinFile {
     const name = node.field('name') ? nameOf(node.field('name')) : '';
     const body = bodyOf(node);
     const declaration: Declaration = { kind: 'class', name };
-    const index = b.declare(declaration, name ? { kind: node.child('interface') ? 'Type' : 'Class', ...describe(node, body) } : undefined);
+    const index = b.declare(
+      declaration,
+      name ? { kind: node.child('interface') ? 'Type' : 'Class', ...describe(node, body) } : undefined,
+    );
     if (name) enlist(name, b.ref(index));
     b.inside(index, () => {
       this.bodies.lower(node.child('modifiers'));
@@ -151,7 +167,8 @@ class KotlinFile {
     if (inner?.type === 'explicit_delegation') this.bodies.lower(inner.children.at(-1));
     const type = typeIn(inner);
     const args = this.bodies.calls.arguments(inner);
-    if (type && inner?.type === 'constructor_invocation') this.b.called(this.b.construct(this.types.named(pathOf(type)), args), type.line);
+    if (type && inner?.type === 'constructor_invocation')
+      this.b.called(this.b.construct(this.types.named(pathOf(type)), args), type.line);
     return this.types.type(type);
   }
 
@@ -161,7 +178,8 @@ class KotlinFile {
     const lowerMembers = (members: readonly SyntaxNode[]): void => {
       for (const member of members) {
         // A companion's members are reached through the class, so they count as its own.
-        if (member.type === 'companion_object' || member.type === 'ERROR') lowerMembers((bodyOf(member) ?? member).children);
+        if (member.type === 'companion_object' || member.type === 'ERROR')
+          lowerMembers((bodyOf(member) ?? member).children);
         else if (member.type === 'secondary_constructor') this.function(member, name, enlist);
         else if (member.type === 'enum_entry') this.enumEntry(index, member);
         else this.member(member, enlist);
@@ -191,7 +209,11 @@ class KotlinFile {
     const { b } = this;
     const parameters = this.parameters(node);
     const method = (name: string, type: Expr): Expr => b.ref(b.declare({ kind: 'function', name, type }));
-    b.addMember(holder, CONSTRUCTOR_KEY, b.ref(b.declare({ kind: 'function', name: CONSTRUCTOR_KEY, parameters, overload: true })));
+    b.addMember(
+      holder,
+      CONSTRUCTOR_KEY,
+      b.ref(b.declare({ kind: 'function', name: CONSTRUCTOR_KEY, parameters, overload: true })),
+    );
     const written = parameterList(node)?.children.filter(({ type }) => type === 'class_parameter') ?? [];
     for (const [position, { name, type }] of parameters.entries()) {
       if (!written[position]?.child('val') && !written[position]?.child('var')) continue;
@@ -255,9 +277,16 @@ class KotlinFile {
     const getter = node.child('getter');
     const declaration: Declaration = getter ? { kind: 'function', name, getter: true } : { kind: 'variable', name };
     const parts = node.children.filter((child) => variable && child.start > variable.start);
-    const index = b.declare(declaration, { kind: getter ? 'Function' : 'Variable', ...describe(node, node.child('=') ?? parts[0]) });
+    const index = b.declare(declaration, {
+      kind: getter ? 'Function' : 'Variable',
+      ...describe(node, node.child('=') ?? parts[0]),
+    });
     this.enlistMember(node, receiver, name, b.ref(index), enlist);
-    if (!receiver) enlist(methodKey(getterOf(name)), b.ref(b.declare({ kind: 'function', name: getterOf(name), inferred: b.ref(index) })));
+    if (!receiver)
+      enlist(
+        methodKey(getterOf(name)),
+        b.ref(b.declare({ kind: 'function', name: getterOf(name), inferred: b.ref(index) })),
+      );
     this.withReceiver(index, node, receiver, () => {
       if (typeIn(variable)) declaration.type = types.type(variable);
       const values = parts.map((part) => this.bodies.lower(part.type === 'getter' ? bodyOf(part) : part));
@@ -266,7 +295,13 @@ class KotlinFile {
   }
 
   /** An extension joins its type through a block, unless the type is not the project's. */
-  private enlistMember(node: SyntaxNode, receiver: SyntaxNode | undefined, key: string, value: Expr, enlist: Enlist): void {
+  private enlistMember(
+    node: SyntaxNode,
+    receiver: SyntaxNode | undefined,
+    key: string,
+    value: Expr,
+    enlist: Enlist,
+  ): void {
     const { b } = this;
     const path = receiver ? receiverPath(receiver) : [];
     const [head = '', name = head] = [path[0], path.at(-1)];
@@ -280,14 +315,22 @@ class KotlinFile {
     }
   }
 
-  private withReceiver(index: DeclarationIndex, node: SyntaxNode, receiver: SyntaxNode | undefined, body: () => void): void {
+  private withReceiver(
+    index: DeclarationIndex,
+    node: SyntaxNode,
+    receiver: SyntaxNode | undefined,
+    body: () => void,
+  ): void {
     const { b, types } = this;
     const declaration = b.declaration(index);
     b.inside(index, () => {
       this.bodies.lower(node.child('modifiers'));
       declaration.typeParameters = types.typeParameters(node);
       if (!receiver) return body();
-      const self = b.type(b.usedAsType(types.named(receiverPath(receiver)), receiver.line), types.argumentsOf(receiver));
+      const self = b.type(
+        b.usedAsType(types.named(receiverPath(receiver)), receiver.line),
+        types.argumentsOf(receiver),
+      );
       for (const label of ['this', `this@${declaration.name}`]) b.bind(label, self);
       b.inside(index, body, { implicitReceiver: self });
     });
@@ -296,5 +339,7 @@ class KotlinFile {
 
 /** The grammar ends a receiver's type with an empty part. */
 function receiverPath(receiver: SyntaxNode): string[] {
-  return pathOf(receiver.type === 'user_type' ? receiver : (typeIn(receiver) ?? receiver)).filter((part) => part && part !== 'Companion');
+  return pathOf(receiver.type === 'user_type' ? receiver : (typeIn(receiver) ?? receiver)).filter(
+    (part) => part && part !== 'Companion',
+  );
 }

@@ -2,7 +2,10 @@
 import { LIBRARY_PREFIX } from '../language.ts';
 
 const collection = (name: string, base: string): string => `class ${name}<T> : ${base}<T>`;
-const factory = (type: string) => (name: string): string => `fun <T> ${name}(vararg all: T): ${type}<T>`;
+const factory =
+  (type: string) =>
+  (name: string): string =>
+    `fun <T> ${name}(vararg all: T): ${type}<T>`;
 
 const KOTLIN = `package kotlin
 interface Iterator<T> {
@@ -52,12 +55,28 @@ const BEHAVIOURS: [string, Behaviour['passes'], Behaviour['gives']][] = [
   ['run', 'this', 'lambda'],
   ['also takeIf takeUnless orEmpty', 'receiver', 'receiver'],
   ['let use', 'receiver', 'lambda'],
-  ['filter filterNot filterNotNull onEach sorted sortedBy sortedWith sortedByDescending distinct distinctBy', 'element', 'receiver'],
-  ['reversed asReversed take drop dropLast takeWhile toList toMutableList toSet toTypedArray asSequence', 'element', 'receiver'],
-  ['first firstOrNull last lastOrNull single singleOrNull find getOrNull removeLast maxByOrNull minByOrNull', 'element', 'element'],
+  [
+    'filter filterNot filterNotNull onEach sorted sortedBy sortedWith sortedByDescending distinct distinctBy',
+    'element',
+    'receiver',
+  ],
+  [
+    'reversed asReversed take drop dropLast takeWhile toList toMutableList toSet toTypedArray asSequence',
+    'element',
+    'receiver',
+  ],
+  [
+    'first firstOrNull last lastOrNull single singleOrNull find getOrNull removeLast maxByOrNull minByOrNull',
+    'element',
+    'element',
+  ],
   ['map mapNotNull', 'element', 'lambdas'],
   ['flatMap', 'element', 'lambda'],
-  ['forEach any all none count sumOf groupBy associateBy associateWith associate partition joinToString', 'element', 'other'],
+  [
+    'forEach any all none count sumOf groupBy associateBy associateWith associate partition joinToString',
+    'element',
+    'other',
+  ],
   ['forEachIndexed', 'indexedElement', 'other'],
   ['mapIndexed', 'indexedElement', 'lambdas'],
 ];

@@ -14,7 +14,8 @@ export const extensionKey = (key: string): string => `${key} extension`;
 export const nameOf = (node: SyntaxNode | undefined): string => node?.text.replaceAll('`', '') ?? '_';
 export const isType = (node: SyntaxNode): boolean => node.type.endsWith('_type');
 export const typeIn = (node: SyntaxNode | undefined): SyntaxNode | undefined => node?.children.find(isType);
-export const pathOf = (type: SyntaxNode): string[] => type.children.filter((part) => part.type === 'identifier').map(nameOf);
+export const pathOf = (type: SyntaxNode): string[] =>
+  type.children.filter((part) => part.type === 'identifier').map(nameOf);
 
 export class Types {
   constructor(private readonly b: FactsBuilder) {}

@@ -13,7 +13,8 @@ const LITERALS: Record<string, string> = {
   boolean_literal: 'Bool',
 };
 
-const isImplicitMember = (node: SyntaxNode): boolean => node.type === 'prefix_expression' && node.child('.') !== undefined;
+const isImplicitMember = (node: SyntaxNode): boolean =>
+  node.type === 'prefix_expression' && node.child('.') !== undefined;
 
 export class Bodies {
   /** The declared result of the function that is being lowered. */
@@ -65,7 +66,10 @@ export class Bodies {
       case 'tuple_expression':
         return types.tuple(node.fields('value').map((item) => this.lower(item, expected)));
       case 'array_literal':
-        return types.standard('Array', b.union(node.children.map((item) => this.lower(item, types.elementOf(expected)))));
+        return types.standard(
+          'Array',
+          b.union(node.children.map((item) => this.lower(item, types.elementOf(expected)))),
+        );
       case 'nil_coalescing_expression':
       case 'ternary_expression':
         return b.union(node.children.map((part) => this.lower(part, expected)).slice(-2));
@@ -99,7 +103,9 @@ export class Bodies {
   }
 
   private last(nodes: readonly SyntaxNode[], expected: Expr = UNKNOWN): Expr {
-    return nodes.map((node, index) => this.lower(node, index === nodes.length - 1 ? expected : UNKNOWN)).at(-1) ?? UNKNOWN;
+    return (
+      nodes.map((node, index) => this.lower(node, index === nodes.length - 1 ? expected : UNKNOWN)).at(-1) ?? UNKNOWN
+    );
   }
 
   private navigation(node: SyntaxNode, expected: Expr): Expr {
@@ -107,7 +113,10 @@ export class Bodies {
     const name = nameOf(node.field('suffix')?.firstChild);
     if (name === 'self') return receiver;
     if (/^\d+$/.test(name)) return this.b.item(receiver, Number(name));
-    return this.b.used(this.b.first(this.b.member(receiver, name), this.b.member(receiver, methodKey(name))), node.endLine);
+    return this.b.used(
+      this.b.first(this.b.member(receiver, name), this.b.member(receiver, methodKey(name))),
+      node.endLine,
+    );
   }
 
   private callee(node: SyntaxNode, expected: Expr): Expr {
@@ -116,7 +125,9 @@ export class Bodies {
     if (node.type === 'simple_identifier') {
       const name = nameOf(node);
       if (name === 'Self') return b.classOf(b.name('self'));
-      return /^_*\p{Lu}/u.test(name) ? b.first(b.name(name), b.name(methodKey(name))) : b.first(b.name(methodKey(name)), b.name(name));
+      return /^_*\p{Lu}/u.test(name)
+        ? b.first(b.name(name), b.name(methodKey(name)))
+        : b.first(b.name(methodKey(name)), b.name(name));
     }
     const isMember = node.type === 'navigation_expression';
     if (!isMember && !isImplicitMember(node)) {
@@ -152,8 +163,10 @@ export class Bodies {
       args.push(label === undefined ? lowered : b.keyword(label, lowered));
     };
     for (const part of parts) {
-      if (part.type === 'value_arguments') for (const each of part.children) pass(each.field('name') && nameOf(each.field('name')), each.field('value'));
-      else if (part.type === 'lambda_literal') pass(part.previous?.type === ':' ? part.previous.previous?.text : LAST_PARAMETER, part);
+      if (part.type === 'value_arguments')
+        for (const each of part.children) pass(each.field('name') && nameOf(each.field('name')), each.field('value'));
+      else if (part.type === 'lambda_literal')
+        pass(part.previous?.type === ':' ? part.previous.previous?.text : LAST_PARAMETER, part);
     }
     const call = b.call(callee, args);
     b.fill(pending, call);
@@ -168,7 +181,10 @@ export class Bodies {
     b.inside(index, () => {
       if (!parameters) for (const position of [0, 1]) b.bind(`$${position}`, b.parameterOf(expected, position));
       for (const [position, each] of parameters?.entries() ?? [])
-        b.bind(nameOf(each.firstChild), typeIn(each) ? this.types.type(typeIn(each)) : b.parameterOf(expected, position));
+        b.bind(
+          nameOf(each.firstChild),
+          typeIn(each) ? this.types.type(typeIn(each)) : b.parameterOf(expected, position),
+        );
       b.declaration(index).inferred = this.lower(node.child('statements'));
     });
     this.result = result;

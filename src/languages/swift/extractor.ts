@@ -9,8 +9,8 @@ import { loadParser } from '../syntax/parser.ts';
 import type { SyntaxNode } from '../syntax/tree.ts';
 import { Bodies } from './bodies.ts';
 import { library } from './outline.ts';
-import { simplify } from './simplify.ts';
 import { EVERYWHERE, EXTENSIONS, moduleNamespace, moduleOf, STAND_INS, STANDARD, semantics } from './semantics.ts';
+import { simplify } from './simplify.ts';
 import { isType, nameOf, pathOf, Types, typeIn } from './types.ts';
 
 /** Puts a declaration under a key of the file, type or block that it stands in. */
@@ -67,7 +67,8 @@ class SwiftFile {
     if (FUNCTION.test(node.type)) this.function(node, enlist);
     else if (node.type === 'class_declaration' && node.child('extension')) this.extension(node);
     else if (node.type === 'class_declaration' || node.type === 'protocol_declaration') this.type(node, enlist);
-    else if (node.type === 'typealias_declaration' || node.type === 'associatedtype_declaration') this.alias(node, enlist);
+    else if (node.type === 'typealias_declaration' || node.type === 'associatedtype_declaration')
+      this.alias(node, enlist);
     else return false;
     return true;
   }
@@ -104,7 +105,8 @@ class SwiftFile {
   private extension(node: SyntaxNode): void {
     const { b } = this;
     const written = node.field('name');
-    const path = written?.type === 'user_type' ? pathOf(written) : [written?.type === 'array_type' ? 'Array' : 'Dictionary'];
+    const path =
+      written?.type === 'user_type' ? pathOf(written) : [written?.type === 'array_type' ? 'Array' : 'Dictionary'];
     const name = path.at(-1) ?? '_';
     const block = b.declare({ kind: 'class', name: '', extends: this.types.named(path) });
     b.publish(EXTENSIONS, name, b.ref(block));
@@ -136,9 +138,17 @@ class SwiftFile {
     const { b } = this;
     for (const name of node.fields('name')) {
       const values = name.next?.type === 'enum_type_parameters' ? name.next : undefined;
-      const declaration: Declaration = { kind: values ? 'function' : 'variable', name: nameOf(name), type: b.type(b.ref(holder)), standalone: true };
+      const declaration: Declaration = {
+        kind: values ? 'function' : 'variable',
+        name: nameOf(name),
+        type: b.type(b.ref(holder)),
+        standalone: true,
+      };
       const entry = this.define(declaration, { kind: 'Variable', ...describe(node) }, () => {
-        if (values) declaration.parameters = values.children.filter(isType).map((type) => ({ name: type.previous?.previous?.text ?? '', type: this.types.type(type) }));
+        if (values)
+          declaration.parameters = values.children
+            .filter(isType)
+            .map((type) => ({ name: type.previous?.previous?.text ?? '', type: this.types.type(type) }));
       });
       b.addMember(holder, declaration.name, entry);
     }
@@ -150,7 +160,8 @@ class SwiftFile {
     const name = isPlain ? nameOf(node.child('func')?.next) : node.type.replace('_declaration', '');
     const body = node.field('body') ?? node.child('computed_property');
     const written = node.children.filter(({ type }) => type === 'parameter');
-    const isTest = /@Test\b/.test(modifiersOf(node)) || (this.holdsTests && name.startsWith('test') && written.length === 0);
+    const isTest =
+      /@Test\b/.test(modifiersOf(node)) || (this.holdsTests && name.startsWith('test') && written.length === 0);
     const constructs = methodKey(name) === semantics.constructorKey;
     const info: SymbolInfo = {
       kind: isTest ? 'Test' : 'Function',
@@ -164,7 +175,9 @@ class SwiftFile {
       declaration.typeParameters = types.typeParameters(node);
       declaration.parameters = written.map((each) => this.parameter(each));
       declaration.type = types.type(typeIn(node));
-      if (isTest) for (const hook of ['setUp', 'setUpWithError', 'tearDown']) b.implied(b.call(b.name(methodKey(hook))), node.line);
+      if (isTest)
+        for (const hook of ['setUp', 'setUpWithError', 'tearDown'])
+          b.implied(b.call(b.name(methodKey(hook))), node.line);
       bodies.result = declaration.type;
       bodies.lower(body, declaration.type);
       bodies.result = outer;
@@ -189,10 +202,17 @@ class SwiftFile {
       if (pattern.type !== 'pattern') continue;
       const end = parts.findIndex((part, index) => index > at && part.type === 'pattern');
       const own = parts.slice(at + 1, end < 0 ? undefined : end);
-      const isComputed = own.some(({ type }) => type === 'computed_property' || type === 'protocol_property_requirements');
+      const isComputed = own.some(
+        ({ type }) => type === 'computed_property' || type === 'protocol_property_requirements',
+      );
       const name = nameOf(pattern.child('simple_identifier'));
-      const declaration: Declaration = isComputed ? { kind: 'function', name, getter: true } : { kind: 'variable', name };
-      const info: SymbolInfo = { kind: isComputed ? 'Function' : 'Variable', ...describe(node, node.child('=') ?? node.child('computed_property')) };
+      const declaration: Declaration = isComputed
+        ? { kind: 'function', name, getter: true }
+        : { kind: 'variable', name };
+      const info: SymbolInfo = {
+        kind: isComputed ? 'Function' : 'Variable',
+        ...describe(node, node.child('=') ?? node.child('computed_property')),
+      };
       const property = this.define(declaration, info, () => {
         const outer = bodies.result;
         for (const part of own) {

@@ -4,5 +4,5 @@ export function simplify(text: string): string {
     .replace(/^[ \t]*#(if|elseif|else|endif|warning|error)\b.*/gm, '')
     .replace(/#(un)?available\([^)\n]*\)/g, 'true')
     .replace(/(?<=[\s(])#(?=[a-z])/g, '_')
-    .replace(/(?<=: |-> )sending /g, '');
+    .replace(/(?<=: |-> )sending |\bnonisolated\(unsafe\) /g, '');
 }

@@ -8,7 +8,9 @@ export const nameOf = (node: SyntaxNode | undefined): string => node?.text.repla
 export const isType = (node: SyntaxNode): boolean => node.type.endsWith('type') && node.type !== 'lambda_function_type';
 export const typeIn = (node: SyntaxNode | undefined): SyntaxNode | undefined => node?.children.findLast(isType);
 export const pathOf = (type: SyntaxNode): string[] =>
-  (type.type === 'type_identifier' ? [type] : type.children.filter((part) => part.type === 'type_identifier')).map(nameOf);
+  (type.type === 'type_identifier' ? [type] : type.children.filter((part) => part.type === 'type_identifier')).map(
+    nameOf,
+  );
 
 export class Types {
   constructor(private readonly b: FactsBuilder) {}

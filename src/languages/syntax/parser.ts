@@ -2,6 +2,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { basename } from 'node:path';
+import { setFlagsFromString } from 'node:v8';
 import { Language, Parser } from 'web-tree-sitter';
 import { UserError } from '../../platform/errors.ts';
 import { Flattener } from './flatten.ts';
@@ -29,10 +30,10 @@ let runtime: Promise<Memory> | undefined;
  * `grammar` is a module path, such as `@vscode/tree-sitter-wasm/wasm/tree-sitter-go.wasm`. Write it as one literal: that
  * is how the build knows to ship the file.
  */
-export async function loadParser(grammar: string): Promise<Parse> {
+export async function loadParser(grammar: string, { optimise = true } = {}): Promise<Parse> {
   runtime ??= startRuntime();
   const memory = await runtime;
-  const language = await Language.load(readWasm(grammar));
+  const language = await (optimise ? Language.load(readWasm(grammar)) : loadUnoptimised(readWasm(grammar)));
   const parser = new Parser().setLanguage(language);
   const flattener = new Flattener(memory, addressOf(language));
   const vocabulary = vocabularyOf(language, flattener.errorSymbol);
@@ -51,6 +52,16 @@ export async function loadParser(grammar: string): Promise<Parse> {
       tree.delete();
     }
   };
+}
+
+/** V8 takes seconds to optimise a very large lexer, and the process waits for it. A module keeps the flags it was made with. */
+async function loadUnoptimised(wasm: Uint8Array): Promise<Language> {
+  setFlagsFromString('--no-wasm-dynamic-tiering --no-wasm-tier-up');
+  try {
+    return await Language.load(wasm);
+  } finally {
+    setFlagsFromString('--wasm-dynamic-tiering --wasm-tier-up');
+  }
 }
 
 async function startRuntime(): Promise<Memory> {
