@@ -77,6 +77,7 @@ export function textContract(name, open) {
       const postings = await store.postings('Commit', [TERMS[1]]);
       const best = bestDocuments(postings, scoreDocuments(postings, [1], PLAIN_BM25), 2, (id) => id !== 'commit:6002');
       expect(best.map(({ id }) => id)).toEqual(['commit:6006', 'commit:6010']);
+      expect(postings.keyOf('commit:6006')).toBe(best[0].key);
     });
 
     test("gives a file's terms back, apart from other kinds, until its node is removed", async () => {

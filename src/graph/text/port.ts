@@ -19,6 +19,8 @@ export interface Postings {
   lists: PostingList[];
   /** The id of the node behind a key. */
   idOf(key: number): string;
+  /** The reverse. It may be undefined for a document that has none of the terms. */
+  keyOf(id: string): number | undefined;
 }
 
 /** A store only counts. Shared code turns counts into scores, so that all stores rank alike. */

@@ -11,7 +11,7 @@ export interface MapEntry extends Brief {
 }
 
 export interface TaskMap {
-  /** From 0 to 1: how much of the task the best place accounts for. */
+  /** From 0 to 1: how surely the task is about this code at all. */
   strength: number;
   /** True when the map is too likely to mislead to be offered unasked. */
   weak: boolean;

@@ -14,7 +14,7 @@ export interface Location extends Brief {
 }
 
 export interface Exploration {
-  /** From 0 to 1: how much of the text the best place accounts for. */
+  /** From 0 to 1: how surely the text is about this code at all. */
   strength: number;
   locations: Location[];
   /** How the shown symbols call each other, and what else calls them. */

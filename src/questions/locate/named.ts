@@ -7,6 +7,7 @@ export interface Named {
   node: GraphNode;
   /** The mention's weight, shared among everything that it may mean. */
   weight: number;
+  isCode: boolean;
 }
 
 /** A name that this many symbols share points at none of them. */
@@ -30,14 +31,17 @@ export async function namedSymbols(graph: GraphReader, mentions: readonly Mentio
     const meant = declared.length > 0 ? declared : likeliest(mention, symbolsNamed(mention.parts.at(-1)));
     for (const nodes of [ownCodeFirst(meant), ownCodeFirst(ownersOf(mention))]) {
       const weight = mention.weight / nodes.length;
-      for (const node of nodes) if (weight > (named.get(node.id)?.weight ?? 0)) named.set(node.id, { node, weight });
+      for (const node of nodes)
+        if (weight > (named.get(node.id)?.weight ?? 0)) named.set(node.id, { node, weight, isCode: mention.isCode });
     }
   }
   return [...named.values()];
 }
 
 /** `a.b` is `b` of a module `a`, or else any member `b`. A bare name is more often not a member. */
-function likeliest({ parts }: Mention, namesakes: GraphNode[]): GraphNode[] {
+function likeliest({ parts, isCode }: Mention, all: GraphNode[]): GraphNode[] {
+  // Most plain words are the name of some field.
+  const namesakes = isCode ? all : all.filter(({ kind }) => kind !== 'Variable');
   const qualifier = parts.at(-2);
   const inModule = namesakes.filter(({ path }) => qualifier !== undefined && path.split(/[/.]/).includes(qualifier));
   const ofForm = namesakes.filter(({ name, qualname }) => (name === qualname) === (qualifier === undefined));

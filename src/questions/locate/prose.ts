@@ -5,7 +5,7 @@ import type { QueryTerm } from './query.ts';
 
 export interface ProseMatch extends Match {
   /** How much of the query it holds, from 0 to 1, with rare terms counting for more. */
-  coverage: number;
+  readonly coverage: number;
 }
 
 /** The commits, pull requests, docs or other nodes of one kind whose text is most like the query. */
@@ -25,5 +25,11 @@ export async function matchProse(
   const total = values.reduce((sum, value) => sum + value, 0);
   const held = (key: number): number =>
     postings.lists.reduce((sum, { keys }, at) => sum + (keys.includes(key) ? (values[at] ?? 0) : 0), 0);
-  return matches.map((match) => ({ ...match, coverage: held(match.key) / total }));
+  return matches.map((match) => ({
+    ...match,
+    // Looked up only when read, because it walks every list.
+    get coverage() {
+      return held(match.key) / total;
+    },
+  }));
 }

@@ -1,4 +1,5 @@
 // Reads a question or a report: which words matter how much, and what it names outright.
+import type { Role } from '../../graph/model.ts';
 import { type Term, words, wordTerms } from '../../graph/text/terms.ts';
 import { isStopWord } from './stop-words.ts';
 
@@ -17,12 +18,16 @@ export interface QueryTerm {
 export interface Mention {
   parts: string[];
   weight: number;
+  /** False for a plain word, which may only happen to be a symbol's name. */
+  isCode: boolean;
 }
 
 export interface Query {
   lines: string[];
   terms: QueryTerm[];
   mentions: Mention[];
+  /** Code that is not the product's own, where the title asks for it. */
+  wanted?: Role;
 }
 
 type Zone = 'title' | 'prose' | 'code' | 'frame';
@@ -30,10 +35,11 @@ type Zone = 'title' | 'prose' | 'code' | 'frame';
 /** What one occurrence of a word counts for, by where it stands. */
 const ZONE_WEIGHTS: Record<Zone, number> = { title: 3, prose: 1, code: 0.7, frame: 0.3 };
 /** `key` within `derive_key`, beside the whole identifier. */
-const PART_WEIGHT = 0.6;
+const PART_WEIGHT = 0.5;
 /** The total at which a term has half of its greatest weight. */
-const HALF_WEIGHT = 2;
-/** A plain word may happen to be a symbol's name. */
+const HALF_WEIGHT = 6;
+/** Reports come to the point early, so a word counts half after this many characters. */
+const HALF_DISTANCE = 1_000;
 const PLAIN_MENTION = 0.3;
 
 const HEAD = 12_000;
@@ -44,7 +50,7 @@ const LONGEST_LINE = 2_000;
 const MOST_TERMS = 120;
 const MOST_MENTIONS = 40;
 
-const HTML_COMMENT = /<!--[\s\S]{0,2000}?-->/g;
+const HTML_COMMENT = /<!--(?:(?!<!--)[\s\S])*?-->/g;
 const URL = /\bhttps?:\/\/[^\s)>\]]+/g;
 const FENCE = /^\s*(?:```(?!.*```)|~~~)/;
 const CODE_LINE = /^(?: {4}|\t|\s*(?:>>|\.\.\. |\$ |In \[\d*\]|Out\[))/;
@@ -53,16 +59,34 @@ const FRAME_LINE = /^\s+(?:File "|at )/;
 const FORM_LINE = /^\s*(?:#{1,6} .{0,40}|\*\*[^*]{0,40}\*\*:?|_No response_|<img .*)$/;
 const DOTTED_NAME = /[A-Za-z_$][\w$]*(?:(?:\.|::|#)[A-Za-z_$][\w$]*)*/g;
 
+/** The mere word is not enough: in a test runner, every report is about tests. */
+const REQUESTS: readonly [Role, RegExp][] = [
+  [
+    'test',
+    /^(?:(?:which|what|where|find|show|list|add|write|fix)\b(?: \w+){0,3} tests?\b|tests? (?:for|of|that)\b)|\bis .+ tested\b/i,
+  ],
+  ['example', /^(?:\w+ ){0,3}(?:examples?|demos?) (?:for|of|that|with|using)\b/i],
+  ['generated', /\b(?:in|find|show) the generated\b/i],
+  ['vendored', /\b(?:vendored|third.party code)\b/i],
+];
+
 export function parseQuery(text: string): Query {
   const lines = linesOf(text);
   const terms = new Map<Term, QueryTerm>();
   const mentions = new Map<string, Mention>();
+  let distance = 0;
   for (const [line, zone] of zoned(lines)) {
-    addTerms(terms, line, zone);
+    addTerms(terms, line, zone, ZONE_WEIGHTS[zone] / (1 + distance / HALF_DISTANCE));
+    distance += line.length;
     if (zone !== 'frame') addMentions(mentions, line, zone);
   }
   for (const entry of terms.values()) entry.weight /= entry.weight + HALF_WEIGHT;
-  return { lines, terms: heaviest(terms.values(), MOST_TERMS), mentions: heaviest(mentions.values(), MOST_MENTIONS) };
+  return {
+    lines,
+    terms: heaviest(terms.values(), MOST_TERMS),
+    mentions: heaviest(mentions.values(), MOST_MENTIONS),
+    wanted: REQUESTS.find(([, pattern]) => pattern.test(lines[0] ?? ''))?.[0],
+  };
 }
 
 /** The first line is the title. */
@@ -85,7 +109,7 @@ function* zoned(lines: readonly string[]): Generator<[line: string, zone: Zone]>
   }
 }
 
-function addTerms(terms: Map<Term, QueryTerm>, line: string, zone: Zone): void {
+function addTerms(terms: Map<Term, QueryTerm>, line: string, zone: Zone, weight: number): void {
   const all = words(line);
   // Asked alone, even `get` is the subject.
   for (const word of zone === 'title' && all.length === 1 ? all : all.filter((each) => !isStopWord(each))) {
@@ -93,7 +117,7 @@ function addTerms(terms: Map<Term, QueryTerm>, line: string, zone: Zone): void {
     for (const [index, term] of found.entries()) {
       const isCompound = index === 0 && found.length > 1;
       const entry = terms.get(term) ?? { term, word, weight: 0, inTitle: zone === 'title', isCompound };
-      entry.weight += ZONE_WEIGHTS[zone] * (index === 0 ? 1 : PART_WEIGHT);
+      entry.weight += weight * (index === 0 ? 1 : PART_WEIGHT);
       terms.set(term, entry);
     }
   }
@@ -105,7 +129,8 @@ function addMentions(mentions: Map<string, Mention>, line: string, zone: Zone): 
     const mayBeCode = !isStopWord(name) && (zone === 'title' || /^[A-Z]/.test(name));
     if (name.length < 3 || !(isCode || mayBeCode)) continue;
     const weight = ZONE_WEIGHTS[zone] * (isCode ? 1 : PLAIN_MENTION);
-    if (weight > (mentions.get(name)?.weight ?? 0)) mentions.set(name, { parts: name.split(/\.|::|#/), weight });
+    if (weight > (mentions.get(name)?.weight ?? 0))
+      mentions.set(name, { parts: name.split(/\.|::|#/), weight, isCode });
   }
 }
 

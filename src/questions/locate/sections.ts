@@ -3,6 +3,7 @@ import { symbolId } from '../../graph/ids.ts';
 import { presence, type Shape } from '../../graph/text/bm25.ts';
 import type { TermDocument } from '../../graph/text/document.ts';
 import { FIELDS, type Term } from '../../graph/text/terms.ts';
+import { addTo } from '../../platform/collections.ts';
 
 export interface Section {
   /** Of the symbol, or of the file for what lies outside all of its symbols. */
@@ -15,13 +16,15 @@ export interface Section {
   length: number;
   /** The query's terms that its lines hold. */
   terms: Term[];
+  /** For each of `terms`, how strongly, from 0 to 1. */
+  presences: number[];
 }
 
 const SHAPE: Shape = { saturation: 1.2, lengthPenalty: 0.6 };
 /** A constant, so that a symbol's score does not depend on which other files were looked at. */
 const USUAL_LENGTH = 100;
 
-/** Every section, the file's own first. `weights` is by body term. This is the ranker's hottest loop. */
+/** Every section, the file's own first. `weights` is by body term. It reads the entries directly, being the hottest loop. */
 export function matchSections(path: string, document: TermDocument, weights: ReadonlyMap<Term, number>): Section[] {
   const { symbols, entries } = document;
   const sections: Section[] = [];
@@ -42,18 +45,27 @@ export function matchSections(path: string, document: TermDocument, weights: Rea
         nameWeight += weight;
       } else if (weights.has(term)) hits.push(at);
     }
-    let body = 0;
-    for (const hit of hits) {
-      const share = presence(entries[hit + 1] as number, length / USUAL_LENGTH, SHAPE);
-      body += (weights.get(entries[hit] as number) as number) * share;
-    }
+    const terms = hits.map((hit) => entries[hit] as number);
+    const presences = hits.map((hit) => presence(entries[hit + 1] as number, length / USUAL_LENGTH, SHAPE));
     sections.push({
       id: sections.length === 0 ? path : symbolId(path, symbols[sections.length - 1] as string),
-      body,
+      body: terms.reduce((sum, term, index) => sum + (weights.get(term) as number) * (presences[index] as number), 0),
       name: nameHits && (nameWeight * nameHits) / nameTerms,
       length,
-      terms: hits.map((hit) => entries[hit] as number),
+      terms,
+      presences,
     });
   }
   return sections;
+}
+
+/** BM25 in which rarity is that among these sections: a word that all of a file's functions have picks none of them. */
+export function localScores(sections: readonly Section[], weights: ReadonlyMap<Term, number>): number[] {
+  const holders = new Map<Term, number>();
+  for (const { terms } of sections) for (const term of terms) addTo(holders, term, 1);
+  const value = (term: Term): number =>
+    Math.sqrt(weights.get(term) ?? 0) * Math.log1p(sections.length / (holders.get(term) ?? 1));
+  return sections.map(({ terms, presences }) =>
+    terms.reduce((sum, term, index) => sum + value(term) * (presences[index] as number), 0),
+  );
 }

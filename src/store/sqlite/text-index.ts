@@ -38,6 +38,10 @@ function fromBytes(bytes: Uint8Array): Uint32Array {
   return new Uint32Array(aligned.buffer, aligned.byteOffset, aligned.byteLength / 4);
 }
 
+function storedNumber(connection: Connection, id: string): number | undefined {
+  return connection.value<number>('SELECT number FROM text_documents WHERE id = ?', id);
+}
+
 export function textReader(connection: Connection): TextReader {
   function list(kind: number, term: Term): PostingList {
     const first = postingKey(kind, term, 0);
@@ -74,6 +78,10 @@ export function textReader(connection: Connection): TextReader {
         totalLength,
         lengths,
         lists: keys.length ? terms.map((term) => list(kind, term)) : terms.map(() => ({ keys, counts })),
+        keyOf(id) {
+          const number = storedNumber(connection, id);
+          return number === undefined ? undefined : number - kind * NUMBERS_PER_KIND;
+        },
         idOf: (key) =>
           connection.value<string>('SELECT id FROM text_documents WHERE number = ?', kind * NUMBERS_PER_KIND + key) ??
           '',
@@ -129,7 +137,7 @@ export class TextWriter {
 
   remove(ids: readonly string[]): void {
     for (const id of ids) {
-      const number = this.added.get(id) ?? this.storedNumber(id);
+      const number = this.added.get(id) ?? storedNumber(this.connection, id);
       if (number === undefined) continue;
       this.post(number, this.storedCounts(number), new Map());
       this.added.delete(id);
@@ -165,7 +173,7 @@ export class TextWriter {
 
   private put(kind: number, id: string, { symbols, entries }: TermDocument): void {
     const state = this.stateOf(kind);
-    let number = this.added.get(id) ?? (state.wasEmpty ? undefined : this.storedNumber(id));
+    let number = this.added.get(id) ?? (state.wasEmpty ? undefined : storedNumber(this.connection, id));
     const before = number === undefined ? undefined : this.storedCounts(number);
     if (number === undefined) {
       number = state.next++;
@@ -189,10 +197,6 @@ export class TextWriter {
       this.kinds.set(kind, state);
     }
     return state;
-  }
-
-  private storedNumber(id: string): number | undefined {
-    return this.connection.value<number>('SELECT number FROM text_documents WHERE id = ?', id);
   }
 
   private storedCounts(number: number): Map<Term, number> {

@@ -1,0 +1,110 @@
+import { pathInId } from '../../graph/ids.ts';
+import type { GraphNode } from '../../graph/model.ts';
+import type { GraphReader } from '../../graph/ports.ts';
+import { bestDocuments, byScore } from '../../graph/text/bm25.ts';
+import { wordTerms } from '../../graph/text/terms.ts';
+import { addTo, groupBy, largestFirst } from '../../platform/collections.ts';
+import { isWithin } from '../subject.ts';
+import type { Clues } from './clues.ts';
+import type { Named } from './named.ts';
+import { FILE_WEIGHTS, type FileSignal, type Signals, weigh } from './weights.ts';
+
+export interface RankedFile {
+  id: string;
+  node: GraphNode;
+  score: number;
+  signals: Signals<FileSignal>;
+}
+
+/** Enough that tests, which often match best, do not crowd the source out. */
+const MOST_BY_TEXT = 150;
+const MOST_BY_CLUE = 20;
+const MOST_SEEDS = 12;
+/** A trace passes through much that is not at fault. */
+const FRAME = 0.6;
+
+/** Every file that any clue speaks for, best first. */
+export async function rankFiles(graph: GraphReader, clues: Clues, folder: string | undefined): Promise<RankedFile[]> {
+  const { postings, scores, titleScores } = clues.text;
+  const textSignals = (key: number): Signals<FileSignal> => ({
+    body: Math.log1p(scores.body[key] ?? 0),
+    title: Math.log1p(titleScores[key] ?? 0),
+    path: Math.log1p(scores.path[key] ?? 0),
+  });
+  const byText = scores.body.map((score, key) =>
+    score || scores.path[key] ? weigh(textSignals(key), FILE_WEIGHTS) : 0,
+  );
+  const matches = bestDocuments(postings, byText, MOST_BY_TEXT, (path) => isWithin(path, folder));
+  const candidates = new Map(matches.map(({ id, key }) => [id, textSignals(key)]));
+
+  for (const [name, values] of Object.entries(await otherSignals(graph, clues))) {
+    const strongest = largestFirst(values).filter(([path, value]) => value > 0 && isWithin(path, folder));
+    for (const [index, [path, value]] of strongest.entries()) {
+      if (index < MOST_BY_CLUE && !candidates.has(path)) candidates.set(path, textSignals(postings.keyOf(path) ?? -1));
+      const signals = candidates.get(path);
+      if (signals) signals[name as FileSignal] = value;
+    }
+  }
+
+  const files = (await graph.nodes([...candidates.keys()])).map((node) => {
+    const signals = candidates.get(node.id) as Signals<FileSignal>;
+    if (node.role && node.role === clues.query.wanted) signals.wanted = 1;
+    else if (node.role === 'test') signals.test = 1;
+    else if (node.role || !node.props?.language) signals.aside = 1;
+    return { id: node.id, node, score: 0, signals };
+  });
+  // Changelogs and tests change with everything, so the scale is set by the product's own source.
+  const own = files.filter(({ signals }) => !signals.test && !signals.aside);
+  const mostChanged = Math.max(...own.map(({ signals }) => signals.similarCommits ?? 0), Number.MIN_VALUE);
+  for (const file of files) {
+    const { signals } = file;
+    if (signals.similarCommits) signals.similarCommits = Math.min(signals.similarCommits / mostChanged, 1);
+    file.score = weigh(signals, FILE_WEIGHTS);
+  }
+  return files.filter(({ node, signals }) => node.props?.language || signals.path || signals.pointed).sort(byScore);
+}
+
+async function otherSignals(
+  graph: GraphReader,
+  clues: Clues,
+): Promise<Partial<Record<FileSignal, Map<string, number>>>> {
+  const named = new Map<string, number>();
+  const pointed = new Map<string, number>();
+  const asked = new Map<string, number>();
+  for (const { node, weight } of clues.named) {
+    addTo(named, node.path, weight * clues.rarityOf(wordTerms(node.name)[0] ?? 0));
+    asked.set(node.path, Math.max(asked.get(node.path) ?? 0, Math.min(weight, 1) * clues.directness));
+  }
+  for (const { file, weight, isFrame } of clues.pointers) {
+    pointed.set(file.path, Math.max(pointed.get(file.path) ?? 0, isFrame ? weight * FRAME : weight));
+    asked.set(file.path, Math.max(asked.get(file.path) ?? 0, weight * clues.directness));
+  }
+  const mapped = <Value>(values: ReadonlyMap<string, Value>, to: (value: Value) => number): Map<string, number> =>
+    new Map([...values].map(([path, value]) => [path, to(value)]));
+  return {
+    named: mapped(named, Math.log1p),
+    reached: mapped(await reachedFrom(graph, clues.named), Math.log1p),
+    pointed,
+    asked,
+    similarCommits: mapped(clues.similar, ({ weight }) => weight),
+    cited: mapped(clues.cited, ({ weight }) => weight),
+    sessions: new Map(clues.sessions),
+  };
+}
+
+/** A report names the entrance, and the fault is often one call further in. */
+async function reachedFrom(graph: GraphReader, named: readonly Named[]): Promise<Map<string, number>> {
+  const seeds = named.toSorted((a, b) => b.weight - a.weight).slice(0, MOST_SEEDS);
+  const edges = await graph.edges(
+    seeds.map(({ node }) => node.id),
+    'out',
+    ['CALLS', 'USES', 'EXTENDS'],
+  );
+  const bySeed = groupBy(edges, ({ from }) => from);
+  const reached = new Map<string, number>();
+  for (const { node, weight } of seeds) {
+    const paths = bySeed.get(node.id)?.map(({ to }) => pathInId(to)) ?? [];
+    for (const path of paths) if (path !== node.path) addTo(reached, path, weight / paths.length);
+  }
+  return reached;
+}
