@@ -1,6 +1,7 @@
 // What tests were seen to run. It stands beside the graph rather than in it as edges, because a small project already
 // has a hundred thousand pairs of test and function.
 import { createHash } from 'node:crypto';
+import type { GraphNode } from './model.ts';
 
 /** A test as its runner knows it. */
 export interface TestName {
@@ -39,7 +40,7 @@ export interface Trace {
 export interface SymbolCoverage {
   symbol: string;
   path: string;
-  /** A `lineHash` for each line as it was, which is how lines are found again after an edit. Empty for a file. */
+  /** A hash for each line as it was, which is how lines are found again after an edit. A file has one hash in all. */
   text: number[];
   traces: Trace[];
   /** The tests on whose behalf it ran outside of them: in a shared fixture, or while their file was loaded. */
@@ -76,13 +77,14 @@ export function functionOf({ path, name }: TestName): TestName {
 
 /** Every test that ran the symbol itself. */
 export function testsOf(versions: readonly SymbolCoverage[]): number[] {
-  return versions.flatMap(({ traces }) => traces.flatMap(({ tests }) => tests));
+  // `flatMap` copies one element at a time, which shows on lists this long.
+  return ([] as number[]).concat(...versions.flatMap(({ traces }) => traces.map(({ tests }) => tests)));
 }
 
-// Recordings keep the results of these two, so they are a stored format.
+// Recordings keep the results of these, so they are a stored format.
 
 /** FNV-1a. */
-export function lineHash(line: string): number {
+function lineHash(line: string): number {
   let state = 0x811c9dc5;
   const end = line.trimEnd().length;
   for (let at = 0; at < end; at++) state = Math.imul(state ^ line.charCodeAt(at), 0x01000193);
@@ -94,6 +96,7 @@ export function digestOf(text: readonly number[]): string {
 }
 
 /** The `text` of a node, given its file's lines. */
-export function textOf(node: { line: number; endLine: number }, lines: readonly string[]): number[] {
-  return lines.slice(Math.max(node.line - 1, 0), node.endLine || undefined).map(lineHash);
+export function textOf(node: GraphNode, lines: readonly string[]): number[] {
+  if (node.kind === 'File') return [createHash('sha1').update(lines.join('\n')).digest().readUIntBE(0, 6)];
+  return lines.slice(node.line - 1, node.endLine).map(lineHash);
 }

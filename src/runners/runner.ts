@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { TestName } from '../graph/coverage.ts';
+import { groupBy } from '../platform/collections.ts';
 import type { Launch } from '../platform/foreground.ts';
 
 export interface Job {
@@ -39,16 +40,8 @@ export function nearestWith(root: string, path: string, names: readonly string[]
 /** Asks `keyOf` once for each file. */
 export function groupByFile(tests: readonly TestName[], keyOf: (path: string) => string): [string, TestName[]][] {
   const keys = new Map<string, string>();
-  const groups = new Map<string, TestName[]>();
-  for (const test of tests) {
-    const key = keys.get(test.path) ?? keyOf(test.path);
-    keys.set(test.path, key);
-    groups
-      .set(key, groups.get(key) ?? [])
-      .get(key)
-      ?.push(test);
-  }
-  return [...groups];
+  for (const { path } of tests) if (!keys.has(path)) keys.set(path, keyOf(path));
+  return [...groupBy(tests, ({ path }) => keys.get(path) ?? '')];
 }
 
 /** Windows takes 32,000 characters on a command line, and a command may have two such lists. */

@@ -48,10 +48,8 @@ export async function anchor(measurement: Measurement, code: Code): Promise<Reco
     for (const index of testsOf(spawners(file, coverage))) (tests[index] as RecordedTest).spawns = true;
     symbols.push(...coverage);
   }
-  for (const { text, traces } of symbols) {
-    for (const index of text.length > 0 ? traces.flatMap((trace) => trace.tests) : []) {
-      (tests[index] as RecordedTest).breadth++;
-    }
+  for (const coverage of symbols.filter(({ symbol, path }) => symbol !== path)) {
+    for (const index of testsOf([coverage])) (tests[index] as RecordedTest).breadth++;
   }
   return { tests, symbols };
 }
@@ -163,7 +161,7 @@ class FileTally {
       .map(({ node, linesByTest, served, atLoad }) => ({
         symbol: node.id,
         path: node.path,
-        text: node.kind === 'File' ? [] : textOf(node, this.lines),
+        text: textOf(node, this.lines),
         traces: tracesOf(linesByTest),
         served: [...served].sort(ascending),
         atLoad,

@@ -22,7 +22,12 @@ export function merge(older: Recording, newer: Recording): Recording {
 
   const symbols = new Map<string, SymbolCoverage>();
   const moved = renumbered(newer.symbols, (index) => index + kept.tests.length);
-  for (const coverage of [...kept.symbols, ...moved]) {
+  // What only ran at load belongs to no test, so nothing else would ever retire an old version of it.
+  const renewed = new Set(moved.map(({ symbol }) => symbol));
+  const current = kept.symbols.filter(
+    ({ symbol, traces, served }) => traces.length + served.length > 0 || !renewed.has(symbol),
+  );
+  for (const coverage of [...current, ...moved]) {
     const key = `${coverage.symbol}\0${digestOf(coverage.text)}`;
     const earlier = symbols.get(key);
     symbols.set(key, earlier ? joined(earlier, coverage) : coverage);

@@ -3,9 +3,9 @@
 import type { SymbolCoverage } from '../../graph/coverage.ts';
 import type { GraphReader } from '../../graph/ports.ts';
 import { overridesOf } from '../../graph/stand-ins.ts';
+import type { Candidate } from './candidates.ts';
 import type { Change } from './change.ts';
-import type { Affected, Candidate } from './selection.ts';
-import { T } from './tune.ts';
+import type { Affected } from './selection.ts';
 
 /** Something that only some of the candidates do. */
 export interface Branch {
@@ -14,6 +14,12 @@ export interface Branch {
   /** Higher when it is rare, and near the change. */
   worth: number;
 }
+
+const MOST_FUNCTIONS = 10;
+/** A branch that more than this share of the candidates take will be taken by the sample anyway. */
+const COMMON = 0.7;
+/** The closeness of a caller, or of a function that is called away from the edited lines. */
+const FURTHER = 0.3;
 
 export async function branchesOf(
   graph: GraphReader,
@@ -27,15 +33,15 @@ export async function branchesOf(
   const near = [...(await nearness(graph, candidates, change, affected))]
     .filter(([id]) => recorded.has(id))
     .sort((a, b) => b[1] - a[1])
-    .slice(0, T.hood);
+    .slice(0, MOST_FUNCTIONS);
   await recorded.load(near.map(([id]) => id));
   return near.flatMap(([id, closeness]) => {
     const groups = recorded.of(id).flatMap((coverage) => groupsIn(coverage, places));
     return groups
-      .filter((takers) => takers.length > 0 && takers.length <= places.size * T.most)
+      .filter((takers) => takers.length > 0 && takers.length <= places.size * COMMON)
       .map((takers) => ({
         takers,
-        worth: (closeness * Math.log(places.size / takers.length) ** T.idf) / groups.length ** T.norm,
+        worth: (closeness * Math.log(places.size / takers.length)) / Math.sqrt(groups.length),
       }));
   });
 }
@@ -51,13 +57,16 @@ async function nearness(
   const note = (id: string, closeness: number): void => void near.set(id, Math.max(near.get(id) ?? 0, closeness));
   const ran = new Set(candidates.flatMap(({ measured }) => measured?.step.node.id ?? []));
   for (const id of ran) note(id, 1);
-  for (const { node, weight } of reach.values()) if (node.role === undefined) note(node.id, T.callers * weight);
+  for (const { node, weight } of reach.values()) if (node.role === undefined) note(node.id, FURTHER * weight);
 
   const edited = new Map(change.symbols.map(({ node, lines }) => [node.id, lines]));
   const callees = new Map<string, number>();
-  for (const { from, to, lines = [] } of await graph.edges([...ran].slice(0, T.hood), 'out', ['CALLS', 'USES'])) {
-    const isBeside = lines.some((line) => edited.get(from)?.some((other) => Math.abs(other - line) <= T.beside));
-    callees.set(to, isBeside ? T.calleeNear : T.callee);
+  for (const { from, to, lines = [] } of await graph.edges([...ran].slice(0, MOST_FUNCTIONS), 'out', [
+    'CALLS',
+    'USES',
+  ])) {
+    const isBeside = lines.some((line) => edited.get(from)?.some((other) => Math.abs(other - line) <= 1));
+    callees.set(to, isBeside ? 1 : FURTHER);
   }
   for (const [id, closeness] of callees) note(id, closeness);
   const methods = (await graph.nodes([...callees.keys()])).filter((node) => node.props?.member);

@@ -1,6 +1,7 @@
 // From a diff to the symbols that it changes.
 import { posix } from 'node:path';
 import type { GraphNode } from '../../graph/model.ts';
+import { groupBy } from '../../platform/collections.ts';
 import type { FileChange, Hunk } from '../../platform/diff.ts';
 import type { Context } from '../question.ts';
 import { Sources } from './sources.ts';
@@ -22,12 +23,8 @@ export interface Change {
 
 export async function changeOf(context: Context, files: readonly FileChange[]): Promise<Change> {
   const sources = new Sources(context);
-  const nodesByPath = new Map<string, GraphNode[]>();
-  for (const node of await context.graph.find({ paths: files.map(({ path }) => path) })) {
-    const nodes = nodesByPath.get(node.path) ?? [];
-    nodesByPath.set(node.path, nodes);
-    nodes.push(node);
-  }
+  const found = await context.graph.find({ paths: files.map(({ path }) => path) });
+  const nodesByPath = groupBy(found, ({ path }) => path);
   const change: Change = { symbols: [], otherFiles: [] };
   for (const file of files) {
     const nodes = nodesByPath.get(file.path) ?? [];
@@ -54,8 +51,12 @@ function editedSymbols(
   hunks: readonly Hunk[],
   lines: readonly string[],
 ): ChangedSymbol[] {
+  // To edit what a test declares is to edit the test.
+  const tests = nodes.filter(({ kind }) => kind === 'Test');
+  const isInTest = ({ kind, line, endLine }: GraphNode): boolean =>
+    kind !== 'Test' && tests.some((test) => test.line < line && endLine <= test.endLine);
   const innermostFirst = nodes
-    .filter((node) => node.qualname !== '')
+    .filter((node) => node.qualname !== '' && !isInTest(node))
     .sort((a, b) => a.endLine - a.line - (b.endLine - b.line) || b.qualname.length - a.qualname.length);
   const changed = new Map<GraphNode, ChangedSymbol>();
   const note = (node: GraphNode, line: number, text: string): void => {

@@ -6,6 +6,7 @@ import { unresolvedId } from '../../graph/ids.ts';
 import { familyOf, isRunnable } from '../../graph/layout.ts';
 import type { GraphEdge, GraphNode } from '../../graph/model.ts';
 import type { GraphReader } from '../../graph/ports.ts';
+import { groupBy } from '../../platform/collections.ts';
 import { declarerOf } from './names.ts';
 import type { Sources } from './sources.ts';
 
@@ -78,7 +79,11 @@ export class Links {
 
     await this.fetch(fresh.flatMap((node) => declarerOf(node) ?? []));
 
-    const [into, outOf, byName] = [grouped(incoming, 'to'), grouped(outgoing, 'from'), grouped(unresolved, 'to')];
+    const [into, outOf, byName] = [
+      groupBy(incoming, ({ to }) => to),
+      groupBy(outgoing, ({ from }) => from),
+      groupBy(unresolved, ({ to }) => to),
+    ];
     for (const node of fresh) {
       const links = await this.linksOf(node, {
         incoming: into.get(node.id) ?? [],
@@ -160,14 +165,4 @@ export class Links {
 /** A name that two languages share says nothing. */
 function sameFamily(a: { path: string } | undefined, b: { path: string }): boolean {
   return a !== undefined && familyOf(a.path) === familyOf(b.path);
-}
-
-function grouped(edges: readonly GraphEdge[], end: 'from' | 'to'): Map<string, GraphEdge[]> {
-  const groups = new Map<string, GraphEdge[]>();
-  for (const edge of edges) {
-    const group = groups.get(edge[end]);
-    if (group) group.push(edge);
-    else groups.set(edge[end], [edge]);
-  }
-  return groups;
 }

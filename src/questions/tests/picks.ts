@@ -1,17 +1,18 @@
 // A selection as an answer shows it.
-import { functionOf, type TestName, testKey, testsOf } from '../../graph/coverage.ts';
+import { type TestName, testsOf } from '../../graph/coverage.ts';
 import { isRunnable } from '../../graph/layout.ts';
 import type { GraphEdge } from '../../graph/model.ts';
 import { type Brief, brief, title } from '../format.ts';
 import type { Context } from '../question.ts';
 import { isWithin } from '../subject.ts';
+import type { Basis, Candidate } from './candidates.ts';
 import type { Change } from './change.ts';
 import { type Step, stepsOf } from './links.ts';
 import { runnerId } from './names.ts';
 import { isDocument } from './other-files.ts';
 import { Recorded, type Staleness } from './recorded.ts';
 import { order } from './sample.ts';
-import { type Affected, affectedTests, type Basis, type Candidate } from './selection.ts';
+import { type Affected, affectedTests } from './selection.ts';
 import { Sources } from './sources.ts';
 
 export interface TestPick extends TestName {
@@ -133,17 +134,4 @@ function addEvidence({ evidence }: Context, candidate: Candidate, steps: readonl
   const edges: GraphEdge[] = [step?.edge, ...steps.map(({ edge }) => edge)].filter((edge) => edge !== undefined);
   if (measured) edges.push({ kind: 'COVERS', from: node.id, to: measured.step.node.id, props: { source: 'runtime' } });
   evidence.add([node, ...steps.map((each) => each.node)], edges);
-}
-
-/** Cases of one function under one entry, as in `test_sign (12 cases)`. */
-export function byFunction(picks: readonly TestPick[]): TestPick[][] {
-  const groups = new Map<string, TestPick[]>();
-  for (const pick of picks) {
-    const key = testKey(functionOf(pick));
-    groups
-      .set(key, groups.get(key) ?? [])
-      .get(key)
-      ?.push(pick);
-  }
-  return [...groups.values()];
 }

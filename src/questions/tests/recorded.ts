@@ -11,6 +11,8 @@ import {
 } from '../../graph/coverage.ts';
 import { isRunnable } from '../../graph/layout.ts';
 import type { GraphNode } from '../../graph/model.ts';
+import type { GraphReader } from '../../graph/ports.ts';
+import { groupBy } from '../../platform/collections.ts';
 import type { Context } from '../question.ts';
 import type { Sources } from './sources.ts';
 
@@ -24,7 +26,9 @@ export interface Staleness {
 
 export class Recorded {
   private readonly loaded = new Map<string, SymbolCoverage[]>();
-  private readonly cases = new Map<string, RecordedTest[]>();
+  private readonly cases: Map<string, RecordedTest[]>;
+  /** Files that are known to be as they were recorded. */
+  private readonly unchanged = new Set<string>();
   private readonly current = new Map<string, string | undefined>();
 
   private constructor(
@@ -33,12 +37,7 @@ export class Recorded {
     private readonly reader: CoverageReader,
     private readonly sources: Sources,
   ) {
-    for (const test of tests) {
-      const key = testKey(functionOf(test));
-      const cases = this.cases.get(key);
-      if (cases) cases.push(test);
-      else this.cases.set(key, [test]);
-    }
+    this.cases = groupBy(tests, (test) => testKey(functionOf(test)));
   }
 
   /** `work` gets undefined where nothing has been recorded. */
@@ -72,16 +71,49 @@ export class Recorded {
     return this.loaded.get(id) ?? [];
   }
 
+  /**
+   * Whether the recording knows every test, and every function but those in `except` is as it was. Nothing can then reach
+   * a change by a way that was not measured.
+   */
+  async isComplete(graph: GraphReader, except: ReadonlySet<string>): Promise<boolean> {
+    const files = await graph.nodes([...this.digests.keys()].filter((id) => !id.includes('::')));
+    for (const file of files) {
+      const now = await this.digestNow(file);
+      if (now === undefined || this.digests.get(file.id)?.every((digest) => digest === now))
+        this.unchanged.add(file.id);
+    }
+    const touched = files.filter(({ id }) => !this.unchanged.has(id)).map(({ path }) => path);
+    // A test that was added to a file which is recorded whole is in no record of its own.
+    if (touched.some((path) => this.cases.has(path))) return false;
+    for (const node of await graph.find({ paths: touched })) {
+      if (!except.has(node.id) && (await this.isEdited(node))) return false;
+    }
+    if ([...this.cases.values()].some((cases) => cases.length < (cases[0]?.cases ?? 0))) return false;
+
+    const holders = new Map(this.tests.map((test) => [test.node, test]));
+    const isKnown = ({ id, path }: GraphNode): boolean =>
+      holders.has(id) || holders.has(path) || this.has(id) || except.has(id);
+    if (!(await graph.find({ kinds: ['Test'] })).every(isKnown)) return false;
+    // Jest does not measure test files themselves.
+    for (const node of await graph.nodes(
+      [...holders.values()].filter(({ path }) => !this.has(path)).map(({ node }) => node),
+    )) {
+      if (!(await this.isCurrent(holders.get(node.id) as RecordedTest, node))) return false;
+    }
+    return true;
+  }
+
   /** Whether a function that ran has been edited since, so that it may now run other code. */
   async isEdited(node: GraphNode): Promise<boolean> {
     const digests = this.digests.get(node.id);
-    if (!digests || !isRunnable(node)) return false;
+    if (!digests || !isRunnable(node) || this.unchanged.has(node.path)) return false;
     const now = await this.digestNow(node);
     return now !== undefined && digests.some((digest) => digest !== now);
   }
 
   /** Whether a recorded test is still what `node`, which holds it, says. */
   async isCurrent(test: RecordedTest, node: GraphNode): Promise<boolean> {
+    if (this.unchanged.has(node.path)) return true;
     return ((await this.digestNow(node)) ?? test.digest) === test.digest;
   }
 

@@ -5,7 +5,6 @@ import type { GraphReader } from '../../graph/ports.ts';
 import { splitWord, words } from '../../graph/text/terms.ts';
 import type { ChangedSymbol } from './change.ts';
 import type { Affected } from './selection.ts';
-import { T } from './tune.ts';
 
 const STOP_WORDS = new Set(
   'self this the and not for none nil null undefined true false return def func function const let var else elif str int string bool init index new src test'.split(
@@ -16,6 +15,13 @@ const MOST_TERMS = 60;
 const MOST_SHARERS = 8;
 /** Words are matched by their beginnings, which does for stemming. */
 const STEM = 6;
+
+/** How much a word counts, by where it is found. */
+const SAYS = { name: 1.5, owner: 1, edit: 1, sharer: 0.7, file: 0.5, caller: 0.5, around: 0.4 };
+/** The weight of a caller two calls away is just above this. */
+const NEAR_CALLER = 0.4;
+/** Added for a word in a test's name or file name, to the 1 for one in its text. */
+const IN_TITLE = 1.5;
 
 /** How much each word says about the change. */
 async function termsOf(
@@ -34,24 +40,24 @@ async function termsOf(
     }
   };
   for (const { node, text, lines } of symbols.slice(0, MOST_TERMS)) {
-    add(node.name, T.name);
-    add(node.qualname, T.qual);
-    add(posix.parse(node.path).name, T.file);
-    add(text, T.text);
-    for (const number of text.match(/\b\d{2,}\b/g) ?? []) terms.set(number, T.text);
+    add(node.name, SAYS.name);
+    add(node.qualname, SAYS.owner);
+    add(posix.parse(node.path).name, SAYS.file);
+    add(text, SAYS.edit);
+    for (const number of text.match(/\b\d{2,}\b/g) ?? []) terms.set(number, SAYS.edit);
     const [line] = lines;
     if (line)
       add(
         (await sources.lines(node.path))
           .slice(Math.max(line - 3, node.line), Math.min(line + 2, node.endLine))
           .join(' '),
-        T.around,
+        SAYS.around,
       );
   }
-  for (const name of await sharersOfState(graph, symbols)) add(name, T.state);
+  for (const name of await sharersOfState(graph, symbols)) add(name, SAYS.sharer);
   for (const { node, weight, next } of reach.values()) {
-    if (next && weight > T.near && node.role === undefined && node.kind !== 'File')
-      add(node.qualname, T.caller * weight);
+    if (next && weight > NEAR_CALLER && node.role === undefined && node.kind !== 'File')
+      add(node.qualname, SAYS.caller * weight);
   }
   return new Map([...terms].sort((a, b) => b[1] - a[1]).slice(0, MOST_TERMS));
 }
@@ -84,7 +90,7 @@ export async function relevanceOf(
   for (const node of tests) texts.push((await affected.sources.text(node)).toLowerCase());
   const scores = tests.map(() => 0);
   for (const [term, weight] of await termsOf(graph, symbols, affected)) {
-    const hits = texts.map((text, at) => Number(text.includes(term)) + (titles[at]?.includes(term) ? T.title : 0));
+    const hits = texts.map((text, at) => Number(text.includes(term)) + (titles[at]?.includes(term) ? IN_TITLE : 0));
     const rarity = Math.log((tests.length + 1) / (hits.filter(Boolean).length + 0.5));
     for (const [at, hit] of hits.entries()) scores[at] = (scores[at] ?? 0) + hit * weight * rarity;
   }

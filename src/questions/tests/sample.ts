@@ -3,10 +3,10 @@
 import { functionOf, testKey } from '../../graph/coverage.ts';
 import type { GraphReader } from '../../graph/ports.ts';
 import { type Branch, branchesOf } from './branches.ts';
+import { type Candidate, isRequired } from './candidates.ts';
 import type { Change } from './change.ts';
 import { relevanceOf } from './relevance.ts';
-import { type Affected, type Candidate, isRequired } from './selection.ts';
-import { T } from './tune.ts';
+import type { Affected } from './selection.ts';
 
 export interface Ordered {
   /** All candidates, the sample first. */
@@ -38,12 +38,23 @@ interface Entry {
 const MOST_RANKED = 3000;
 const MOST_SPREAD = 200;
 
+// These were fitted to planted bugs. Without a recording the sample is larger and leans
+// more on words, as there is less else to go by.
+const MEASURED = { sampleSize: 22, unrelated: 0.2, trustInWords: 1, fileSteepness: 0.1 };
+const STATIC = { sampleSize: 32, unrelated: 0.05, trustInWords: 2, fileSteepness: 0.3 };
+const CASES_IN_A_FILE = 4;
+const USUAL_BREADTH = 20;
+/** Below this share of the best measured weight, a test is not sampled even if there is room. */
+const UNLIKELY = 0.05;
+const NOTHING_NEW = 0.5;
+const SPENT_BY_A_PICK = 0.7;
+
 /** Without a `limit`, the sample is as many tests as run in about the same short time. */
 export async function order(graph: GraphReader, change: Change, affected: Affected, limit?: number): Promise<Ordered> {
   const byWeight = affected.candidates.toSorted((a, b) => b.weight - a.weight || (testKey(a) < testKey(b) ? -1 : 1));
   const required = byWeight.filter(isRequired);
   const optional = byWeight.filter((candidate) => !isRequired(candidate));
-  const least = (optional[0]?.weight ?? 0) * (optional[0]?.basis === 'measured' ? T.cut : 0);
+  const least = (optional[0]?.weight ?? 0) * (optional[0]?.basis === 'measured' ? UNLIKELY : 0);
   const likely = optional.filter(({ weight }) => weight >= least).slice(0, MOST_RANKED);
 
   const entries = await entriesOf(graph, likely, change, affected);
@@ -58,7 +69,7 @@ export async function order(graph: GraphReader, change: Change, affected: Affect
 }
 
 function scoreOf({ likelihood, kin, novelty }: Entry): number {
-  let score = likelihood * (T.base + novelty) ** T.np;
+  let score = likelihood * (NOTHING_NEW + novelty);
   for (const { left } of kin) score *= left;
   return score;
 }
@@ -78,7 +89,7 @@ function spread(entries: readonly Entry[], count: number | undefined): Entry[] {
     room -= best.cost;
     for (const kin of best.kin) kin.left = (1 + ++kin.picked) ** -kin.steepness;
     for (const branch of best.branches) {
-      const lost = branch.worth * T.decay;
+      const lost = branch.worth * SPENT_BY_A_PICK;
       branch.worth -= lost;
       for (const taker of branch.takers) (entries[taker] as Entry).novelty -= lost;
     }
@@ -107,20 +118,21 @@ async function entriesOf(
   const entries: Entry[] = [];
   for (const candidate of candidates) {
     const { index, step, weight, path, name } = candidate;
-    const related = relevance.get(candidate.node) ?? 0;
     const breadth = index === undefined ? undefined : affected.recorded?.tests[index]?.breadth;
-    const cases = name === '' ? T.fileCost : breadth === undefined ? await casesOf(candidate, affected) : 1;
+    const model = breadth === undefined ? STATIC : MEASURED;
+    const cases = name === '' ? CASES_IN_A_FILE : model === STATIC ? await casesOf(candidate, affected) : 1;
+    const related = (model.unrelated + (relevance.get(candidate.node) ?? 0)) ** model.trustInWords;
+    // A narrow test is more likely to check what it runs, and a test with few cases leaves room for others.
+    const focus = breadth === undefined ? cases ** -0.5 : (USUAL_BREADTH / (breadth + 1)) ** 0.15;
+    const way = (model === STATIC ? step?.next : step)?.node.id;
     entries.push({
       candidate,
-      likelihood:
-        breadth === undefined
-          ? (weight ** (affected.recorded ? 1 : T.sw) * (T.sfloor + related) ** T.spower) / cases ** T.cost
-          : weight * (T.floor + related) ** T.power * (20 / (breadth + 1)) ** T.breadth,
-      cost: Math.min(cases / (breadth === undefined ? T.sbudget : T.budget), 0.5),
+      likelihood: weight * related * focus,
+      cost: Math.min(cases / model.sampleSize, 0.5),
       kin: [
-        kinOf(testKey(functionOf(candidate)), T.fn),
-        kinOf(`file ${path}`, breadth === undefined ? T.sfile : T.fileD),
-        kinOf(`way ${(breadth === undefined ? step?.next : step)?.node.id}`, T.via),
+        kinOf(testKey(functionOf(candidate)), 1),
+        kinOf(`file ${path}`, model.fileSteepness),
+        kinOf(`way ${way}`, 0.1),
       ],
       branches: [],
       novelty: 0,

@@ -1,39 +1,14 @@
-// Which tests a change can break, in no order.
-import { functionOf, type RecordedTest, type TestName, testKey } from '../../graph/coverage.ts';
 import { familyOf } from '../../graph/layout.ts';
 import type { GraphNode } from '../../graph/model.ts';
-import { matcher } from '../../platform/patterns.ts';
 import { readSettings } from '../../platform/settings.ts';
 import type { Context } from '../question.ts';
+import { type Candidate, Candidates } from './candidates.ts';
 import type { Change, ChangedSymbol } from './change.ts';
-import { Links, type Step, stepsOf } from './links.ts';
-import { type Measured, MeasuredWalk } from './measured-reach.ts';
-import { declarerOf, namesOf, runsByFile } from './names.ts';
-import { CONFIG_CODE, isDocument, widen } from './other-files.ts';
+import { Links, type Step } from './links.ts';
+import { MeasuredWalk } from './measured-reach.ts';
 import type { Recorded, Staleness } from './recorded.ts';
 import type { Sources } from './sources.ts';
 import { staticReach } from './static-reach.ts';
-
-/** Why a test is affected. The first two are never left out of a sample. */
-export type Basis = 'edited' | 'always' | 'measured' | 'static' | 'widened' | 'spawns' | 'follows';
-
-interface Unit extends TestName {
-  /** Holds the test's code. */
-  node: GraphNode;
-}
-
-export interface Candidate extends Unit {
-  basis: Basis;
-  /** From 0 to 1, by its path alone. */
-  weight: number;
-  /** Where its path to the change begins: at the test itself, or if `measured`, at a function that it ran. */
-  step?: Step;
-  measured?: Measured;
-  /** Its place in the recording. */
-  index?: number;
-  /** The file that a `widened` test is picked for. */
-  file?: string;
-}
 
 export interface Affected {
   candidates: Candidate[];
@@ -48,12 +23,6 @@ export interface Affected {
   sources: Sources;
 }
 
-/** A test that the recording cannot speak for comes after those that it can. */
-const UNRECORDED = 0.3;
-const SKIPPED = 0.01;
-const UNSEEN = 1e-6;
-const MOST_SEARCHED = 50;
-
 export async function affectedTests(
   context: Context,
   change: Change,
@@ -62,13 +31,16 @@ export async function affectedTests(
 ): Promise<Affected> {
   const seeds = change.symbols.map(({ node }) => node);
   const links = new Links(context.graph, sources, new Set(seeds.map(({ id }) => id)));
-  const reach = await staticReach(links, seeds);
-  const selection = new Selection(context, sources, recorded);
-
-  const inDiff = new Set(change.symbols.filter(({ lines }) => lines.length > 0).map(({ node }) => node));
+  const inDiff = new Set(change.symbols.filter(({ lines }) => lines.length > 0).map(({ node }) => node.id));
+  // Most of a project leads to most of its code, so the whole walk is made only where a recording cannot stand for it.
+  const isMeasured = seeds.length > 0 && (await recorded?.isComplete(context.graph, inDiff));
+  const reach = await staticReach(links, seeds, !isMeasured);
   const edited: Step[] = [];
-  for (const step of reach.values())
-    if (!inDiff.has(step.node) && (await recorded?.isEdited(step.node))) edited.push(step);
+  for (const step of reach.values()) {
+    if (!inDiff.has(step.node.id) && (await recorded?.isEdited(step.node))) edited.push(step);
+  }
+
+  const selection = new Candidates(context, sources, recorded);
   await selection.addStatic([...reach.values()], false);
   if (recorded) {
     const { tests, named } = await new MeasuredWalk(recorded, links, sources).from(change.symbols, edited);
@@ -78,7 +50,7 @@ export async function affectedTests(
   }
   await selection.addOthers(change, context.root ? readSettings(context.root).alwaysRunTests : []);
 
-  const candidates = selection.candidates();
+  const candidates = selection.list();
   const isBlind = candidates.length === 0 && !(await knowsTestsFor(context, seeds));
   const unreached = unreachedOf(change.symbols, links, recorded);
   return {
@@ -105,7 +77,7 @@ function unreachedOf(symbols: readonly ChangedSymbol[], links: Links, recorded: 
   const leadsToTest = (start: GraphNode): boolean => {
     const seen = new Set([start]);
     for (const node of seen) {
-      if (node.kind === 'Test') return true;
+      if (node.kind === 'Test' || (node.kind === 'Function' && recorded?.has(node.id))) return true;
       for (const link of links.from(node)) seen.add(link.node);
     }
     return false;
@@ -113,176 +85,4 @@ function unreachedOf(symbols: readonly ChangedSymbol[], links: Links, recorded: 
   const isReached = (node: GraphNode): boolean =>
     node.kind === 'Function' && families.has(familyOf(node.path)) ? recorded?.has(node.id) === true : leadsToTest(node);
   return symbols.map(({ node }) => node).filter((node) => node.role === undefined && !isReached(node));
-}
-
-const REQUIRED: readonly Basis[] = ['edited', 'always'];
-
-class Selection {
-  private readonly found = new Map<string, Candidate>();
-  private readonly nodes = new Map<string, GraphNode>();
-
-  constructor(
-    private readonly context: Context,
-    private readonly sources: Sources,
-    private readonly recorded: Recorded | undefined,
-  ) {}
-
-  /** Unless `evenIfRecorded`, a test whose recording is whole and current is left to that. */
-  async addStatic(steps: readonly Step[], evenIfRecorded: boolean): Promise<void> {
-    const tests = new Map(
-      steps.filter(({ node }) => node.kind === 'Test' && !declarerOf(node)).map((step) => [step.node, step]),
-    );
-    for (const { node } of steps) this.nodes.set(node.id, node);
-    const names = await namesOf(this.context.graph, [...tests.keys()]);
-    for (const step of steps.filter(runsSharedSuite)) {
-      tests.set(step.node, step);
-      names.set(step.node, [{ path: step.node.path, name: '' }]);
-    }
-    const records = [...names.values()].flat().flatMap((name) => this.recorded?.casesOf(name)[0] ?? []);
-    await this.fetch(records.map(({ node }) => node));
-
-    for (const [node, step] of tests) {
-      const isEdited = step.next === undefined;
-      for (const name of names.get(node) ?? []) {
-        const isRecorded = await this.isRecorded(name);
-        if (isRecorded && !isEdited && !evenIfRecorded) continue;
-        const records = this.recorded?.casesOf(name) ?? [];
-        const isSkipped = records.length > 0 && records.every(({ skipped }) => skipped);
-        const weight = step.weight * (!this.recorded || isEdited ? 1 : isSkipped ? SKIPPED : UNRECORDED);
-        const candidate: Candidate = { ...name, node, basis: isEdited ? 'edited' : 'static', weight, step };
-        const cases = isRecorded && !isEdited ? (this.recorded?.casesOf(name) ?? []) : [name];
-        for (const each of cases) this.offer({ ...candidate, name: each.name });
-      }
-    }
-  }
-
-  async addMeasured(tests: ReadonlyMap<number, Measured>): Promise<void> {
-    const recordedTest = (index: number): RecordedTest => this.recorded?.tests[index] as RecordedTest;
-    await this.fetch([...tests.keys()].map((index) => recordedTest(index).node));
-    for (const [index, measured] of tests) {
-      const test = recordedTest(index);
-      const node = this.nodes.get(test.node);
-      if (node?.path !== test.path) continue;
-      // The cases of an edited function may have other names by now.
-      const { path, name } = (await this.recorded?.isCurrent(test, node)) ? test : functionOf(test);
-      this.offer({
-        path,
-        name,
-        node,
-        basis: 'measured',
-        weight: measured.weight,
-        step: measured.step,
-        measured,
-        index,
-      });
-    }
-  }
-
-  /** The recorded tests that can fail with no measured path to the change. */
-  async addUnseen(seeds: readonly GraphNode[], measured: ReadonlyMap<number, Measured>): Promise<void> {
-    const families = new Set(seeds.filter(({ kind }) => kind !== 'Test').map(({ path }) => familyOf(path)));
-    const unseen = (this.recorded?.tests ?? []).flatMap((test, index, tests): [RecordedTest, Basis][] => {
-      if (test.spawns && families.has(familyOf(test.path))) return [[test, 'spawns']];
-      return tests[index - 1]?.mayLeak && measured.has(index - 1) ? [[test, 'follows']] : [];
-    });
-    await this.fetch(unseen.map(([{ node }]) => node));
-    for (const [{ path, name, node: id }, basis] of unseen) {
-      const node = this.nodes.get(id);
-      if (node?.path === path) this.offer({ path, name, node, basis, weight: UNSEEN });
-    }
-  }
-
-  async addOthers({ symbols, otherFiles }: Change, alwaysRun: readonly string[]): Promise<void> {
-    const configs = new Set(symbols.map(({ node }) => node.path).filter((path) => CONFIG_CODE.test(path)));
-    const files = [...otherFiles.map(({ path }) => path), ...configs];
-    const added = symbols.filter(
-      ({ node, lines }) => node.kind === 'File' && node.role === 'test' && lines.length === 0,
-    );
-    const isAlways = matcher(symbols.length + files.length > 0 ? alwaysRun : []);
-    if (files.length + added.length + alwaysRun.length === 0) return;
-
-    const tests = await this.context.graph.find({ kinds: ['Test'] });
-    const testFiles = await this.context.graph.nodes([...new Set(tests.map(({ path }) => path))]);
-    const units = await this.unitsByFile(tests, testFiles);
-    const offerFile = (path: string, why: Pick<Candidate, 'basis' | 'weight' | 'file'>): void => {
-      for (const unit of units.get(path) ?? []) this.offer({ ...unit, ...why });
-    };
-    for (const { node } of added) offerFile(node.path, { basis: 'edited', weight: 1 });
-    for (const { path } of testFiles) if (isAlways(path)) offerFile(path, { basis: 'always', weight: 1 });
-    // Each file costs a search of all tests, and beyond the first few adds nothing but order.
-    const widening = [...files.filter((path) => !isDocument(path)), ...files.filter(isDocument)];
-    const widened = new Set<string>();
-    for (const [at, file] of widening.entries()) {
-      for (const { path, weight } of await widen(file, testFiles, at < MOST_SEARCHED ? this.sources : undefined)) {
-        if (at < MOST_SEARCHED || !widened.has(path)) offerFile(path, { basis: 'widened', weight, file });
-        widened.add(path);
-      }
-    }
-  }
-
-  /** What to run for all of a file. */
-  private async unitsByFile(tests: readonly GraphNode[], files: readonly GraphNode[]): Promise<Map<string, Unit[]>> {
-    const units = new Map<string, Unit[]>(
-      files.map((node) => [node.path, runsByFile(node.path) ? [{ path: node.path, name: '', node }] : []]),
-    );
-    for (const [node, names] of await namesOf(
-      this.context.graph,
-      tests.filter(({ path }) => !runsByFile(path)),
-    )) {
-      for (const name of names)
-        units
-          .set(name.path, units.get(name.path) ?? [])
-          .get(name.path)
-          ?.push({ ...name, node });
-    }
-    return units;
-  }
-
-  /** A function that must run takes the place of its cases, and a file that of its tests. */
-  candidates(): Candidate[] {
-    return [...this.found.values()].filter((candidate) => {
-      const holders = [testKey(functionOf(candidate)), candidate.path].map((key) => this.found.get(key));
-      return !holders.some((holder) => holder && holder !== candidate && absorbs(holder, candidate));
-    });
-  }
-
-  private offer(candidate: Candidate): void {
-    const earlier = this.found.get(testKey(candidate));
-    if (!earlier || strength(candidate) > strength(earlier)) this.found.set(testKey(candidate), candidate);
-  }
-
-  private async isRecorded(name: TestName): Promise<boolean> {
-    const cases = this.recorded?.casesOf(name) ?? [];
-    const [first] = cases;
-    const node = first && this.nodes.get(first.node);
-    if (!node || cases.length < first.cases || cases.every(({ skipped }) => skipped)) return false;
-    return (await this.recorded?.isCurrent(first, node)) === true;
-  }
-
-  private async fetch(ids: readonly string[]): Promise<void> {
-    const missing = [...new Set(ids)].filter((id) => !this.nodes.has(id));
-    for (const node of await this.context.graph.nodes(missing)) this.nodes.set(node.id, node);
-  }
-}
-
-/** Tests that a helper declares have no node in the file that runs them, so that file stands for them. */
-function runsSharedSuite(step: Step): boolean {
-  const isCaller = step.node.role === 'test' && (step.node.kind === 'File' || step.node.props?.suite === true);
-  return (
-    isCaller && step.relation === 'uses' && stepsOf(step).some(({ node }) => node.kind === 'Test' && declarerOf(node))
-  );
-}
-
-export function isRequired({ basis }: Candidate): boolean {
-  return REQUIRED.includes(basis);
-}
-
-function strength(candidate: Candidate): number {
-  return Number(isRequired(candidate)) * 2 + candidate.weight;
-}
-
-function absorbs(holder: Candidate, part: Candidate): boolean {
-  return (
-    strength(holder) >= strength(part) || (runsByFile(holder.path) && holder.basis === 'measured' && !isRequired(part))
-  );
 }

@@ -11,8 +11,15 @@ export const PASSES: Readonly<Record<Relation, number>> = {
   imports: 0.1,
 };
 
-/** Everything that may depend on `seeds`, themselves included, each by its likeliest path. */
-export async function staticReach(links: Links, seeds: readonly GraphNode[]): Promise<Map<string, Step>> {
+/** The walk that stops short looks this far: three calls, or so many nodes. */
+const NEAR = { weight: 0.3, nodes: 150 };
+
+/** What may depend on `seeds`, themselves included, each by its likeliest path. Unless `whole`, only what is near. */
+export async function staticReach(
+  links: Links,
+  seeds: readonly GraphNode[],
+  whole: boolean,
+): Promise<Map<string, Step>> {
   const best = new Map<string, Step>(seeds.map((node) => [node.id, { node, weight: 1 }]));
   let level = [...best.values()];
   while (level.length > 0) {
@@ -28,6 +35,7 @@ export async function staticReach(links: Links, seeds: readonly GraphNode[]): Pr
       }
     }
     level = [...improved.values()];
+    if (!whole) level = best.size > NEAR.nodes ? [] : level.filter(({ weight }) => weight * PASSES.uses >= NEAR.weight);
   }
   return best;
 }

@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
-import { functionOf } from '../../graph/coverage.ts';
+import { functionOf, testKey } from '../../graph/coverage.ts';
+import { groupBy } from '../../platform/collections.ts';
 import { readChanges } from '../../platform/diff.ts';
 import { UsageError } from '../../platform/errors.ts';
 import { described, file, flag, symbol, text, within } from '../fields.ts';
@@ -8,7 +9,7 @@ import { type Context, defineQuestion } from '../question.ts';
 import { resolveSubject } from '../subject.ts';
 import { type Change, changeOf, wholeChange } from './change.ts';
 import { runnerId } from './names.ts';
-import { byFunction, selectTests, type TestPick, type TestSelection } from './picks.ts';
+import { selectTests, type TestPick, type TestSelection } from './picks.ts';
 import { describeStaleness } from './recorded.ts';
 
 const input = z.object({
@@ -37,7 +38,7 @@ export const tests = defineQuestion({
   render(data, given): string {
     const rows = [
       ...data.tests.slice(0, data.sampled).map(pickRow),
-      ...byFunction(data.tests.slice(data.sampled)).map(functionRow),
+      ...[...groupBy(data.tests.slice(data.sampled), (pick) => testKey(functionOf(pick))).values()].map(functionRow),
     ];
     const shown = fitting(rows, BUDGET_TOKENS);
     const more = data.affected - data.tests.length;
@@ -84,7 +85,7 @@ function reasonFor({ basis, via, guessed }: TestPick): string {
 }
 
 function pickRow(pick: TestPick): string {
-  return `${oneLine(pick.id, 200)} (${reasonFor(pick)})`;
+  return `${oneLine(pick.id, 160)} (${reasonFor(pick)})`;
 }
 
 function functionRow(cases: readonly TestPick[]): string {

@@ -4,11 +4,14 @@ Each process leaves a coverage file whose contexts are numbers, and a report tha
 """
 import json
 import os
+import re
 import sys
 import uuid
 from collections import defaultdict
 
 import pytest
+
+NARROWS = re.compile(r"-[km]|--(deselect|lf|last-failed|sw|stepwise)")
 
 
 @pytest.hookimpl(hookwrapper=True, tryfirst=True)
@@ -28,6 +31,7 @@ class Recorder:
         self.base = os.path.join(os.environ["CODELORE_PROBE_OUT"], uuid.uuid4().hex)
         self.tests = {}
         self.case_counts = {}
+        self.left_out = defaultdict(list)
         self.users = defaultdict(list)
         self.contexts = {}
         self.current = None
@@ -65,6 +69,13 @@ class Recorder:
         if event == "open" and self.test and not str(arguments[0]).endswith((".py", ".pyc", ".mo")):
             self.test["mayLeak"] = True
 
+    def pytest_deselected(self, items):
+        # What the project's own settings leave out will be left out next time too, as if it had been skipped.
+        config = items[0].config if items else None
+        if config and config.option.markexpr and not any(NARROWS.match(str(word)) for word in config.invocation_params.args):
+            for item in items:
+                self.left_out[function_of(item)].append(item)
+
     def enter(self, key):
         """Credits what runs from now on to `key`, and returns the key before it."""
         previous, self.current = self.current, key
@@ -93,7 +104,7 @@ class Recorder:
     def pytest_runtest_protocol(self, item):
         self.test = self.tests.setdefault(item.nodeid, {
             "path": str(item.path),
-            "name": item.nodeid.partition("::")[2],
+            "name": name_of(item),
             "cases": self.case_counts.get(function_of(item), 1),
             "outcome": "failed",  # Until it is seen to end.
         })
@@ -121,7 +132,12 @@ class Recorder:
             else {"context": str(number), "serves": [[test["path"], test["name"]] for test in self.users[key]]}
             for key, number in self.contexts.items()
         ]
-        self.report([{"interpreter": self.interpreter}, *runs])
+        left_out = [
+            {"test": skipped_function(items[0])}
+            for function, items in self.left_out.items()
+            if len(items) == self.case_counts.get(function)
+        ]
+        self.report([{"interpreter": self.interpreter}, *runs, *left_out])
 
     def report(self, entries):
         with open(self.base + ".jsonl", "w", encoding="utf-8") as file:
@@ -130,3 +146,11 @@ class Recorder:
 
 def function_of(item):
     return item.parent.nodeid, getattr(item, "originalname", item.name)
+
+
+def name_of(item):
+    return item.nodeid.partition("::")[2]
+
+
+def skipped_function(item):
+    return {"path": str(item.path), "name": name_of(item).partition("[")[0], "cases": 1, "outcome": "skipped"}
