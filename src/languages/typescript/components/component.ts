@@ -83,7 +83,7 @@ export function componentExtractor(
   return { extract, library };
 }
 
-/** The scripts that are no part of the template. */
+/** The scripts that are no part of the template. A component has at most two: its module's and its instance's. */
 function scriptsOf(tokens: readonly Token[]): Script[] {
   const scripts: Script[] = [];
   let depth = 0;
@@ -93,7 +93,7 @@ function scriptsOf(tokens: readonly Token[]): Script[] {
     if (depth++ === 0 && token.tag.name === 'script' && token.content)
       scripts.push({ tag: token.tag, content: token.content });
   }
-  return scripts;
+  return scripts.slice(0, 2);
 }
 
 function dialectOf(tag: Tag): Dialect {

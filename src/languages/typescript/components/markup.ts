@@ -1,5 +1,7 @@
 // A forgiving reader of the HTML in which components are written. It reports what it meets and builds no tree.
 
+import { tooDeep } from '../nesting.ts';
+
 /** A stretch of the file. */
 export interface Piece {
   text: string;
@@ -33,10 +35,10 @@ const TAG_NAME = /<(\/?)([A-Za-z][^\s/>{]*)/y;
 const ATTRIBUTE_NAME = /[^\s=/>]+/y;
 const EQUALS = /\s*=\s*/y;
 const UNQUOTED = /[^\s>]*/y;
-const CODE_TOKEN =
-  /"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|(?<![:\\])\/\/.*|\/\*[^*]*\*+(?:[^/*][^*]*\*+)*\/|\\.|[{}]/g;
+const CODE_TOKEN = /"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|(?<![:\\])\/\/.*|\/\*[\s\S]*?(?:\*\/|$)|\\.|[{}]/g;
 /** Bounds the search for the end of half-typed code, so that a file full of `{` is still read in linear time. */
 const MOST_UNCLOSED = 20;
+const MOST_OPEN_TAGS = 1000;
 
 export class MarkupReader {
   private at = 0;
@@ -82,7 +84,7 @@ export class MarkupReader {
       const content = isRaw ? this.piece(this.at + 1, this.endOf(`</${name}`)) : undefined;
       if (content) this.at += content.text.length;
       this.tokens.push({ kind: 'open', tag, content });
-      this.open.push(name);
+      if (this.open.push(name) > MOST_OPEN_TAGS) throw tooDeep();
       if (isEmpty) this.closeDownTo(this.open.length - 1, this.at);
     }
   }
