@@ -60,7 +60,7 @@ export interface Declaration {
   standalone?: boolean;
   /**
    * For an anonymous class block, the type to which it adds its members and bases. The block is published under that
-   * type's name in `Semantics.extensionNamespace`.
+   * type's name in `Semantics.extensionNamespace`. For an extension function, the type of its receiver.
    */
   extends?: Expr;
 }

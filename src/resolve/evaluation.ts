@@ -3,6 +3,7 @@ import type { Expr } from '../languages/facts.ts';
 import { genericInstance, substituteParts } from './bindings.ts';
 import { expectedType, guardedType, parameterTypeAt, resultOf } from './calls.ts';
 import type { Argument, Engine } from './engine.ts';
+import { applicableExtensions } from './extensions.ts';
 import { extendedBy } from './hierarchy.ts';
 import { firstKnown, globalValue, memberOf, moduleValue } from './members.ts';
 import { excluded, narrowed } from './narrowing.ts';
@@ -91,7 +92,7 @@ export class Evaluation {
       case Op.Namespace:
         return moduleValue({ namespace: this.text(expr) }, file.semantics);
       case Op.Member:
-        return memberOf(engine, this.value(this.operand(expr, 1)), this.text(expr));
+        return this.member(expr);
       case Op.Unwrap:
         return this.unwrapped(this.value(this.operand(expr, 1)), this.text(expr));
       case Op.Item:
@@ -140,6 +141,14 @@ export class Evaluation {
         isSuper,
       };
     });
+  }
+
+  private member(expr: Expr): Value {
+    const object = this.value(this.operand(expr, 1));
+    const members = memberOf(this.engine, object, this.text(expr));
+    if (operandCount(this.code, expr) < 3) return members;
+    const extensions = applicableExtensions(this.engine, object, this.named(this.operand(expr, 2)));
+    return extensions.length > 0 ? [...members.filter(isKnown), ...extensions] : members;
   }
 
   private module(specifier: string): Value {

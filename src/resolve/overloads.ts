@@ -12,6 +12,7 @@ const COST = {
   anything: 60,
   possible: 70,
   conversion: 100,
+  omitted: 200,
   rest: 1000,
   mismatch: 100_000,
 };
@@ -64,7 +65,10 @@ function takesCount({ entity }: Declared, args: readonly Argument[]): boolean {
 }
 
 function callCost(engine: Engine, callee: Declared, args: readonly Argument[]): number {
-  let total = callee.entity.declaration.parameters?.some(({ rest }) => rest) ? COST.rest : 0;
+  const { parameters = [] } = callee.entity.declaration;
+  let total = parameters.some(({ rest }) => rest)
+    ? COST.rest
+    : COST.omitted * Math.max(0, parameters.length - args.length);
   for (const [position, arg] of args.entries()) {
     const parameter = arg.isSpread ? undefined : parameterFor(callee.entity, arg, position);
     if (!parameter) continue;
@@ -73,6 +77,10 @@ function callCost(engine: Engine, callee: Declared, args: readonly Argument[]): 
     total += parameter.rest ? Math.min(cost, COST.mismatch / 2) : cost;
   }
   return total;
+}
+
+export function accepts(engine: Engine, wanted: Value, actual: Value): boolean {
+  return valueCost(engine, actual, wanted) < COST.rest;
 }
 
 function valueCost(engine: Engine, actual: Value, wanted: Value): number {

@@ -8,7 +8,7 @@ import type { Engine } from './engine.ts';
 import { Evaluation } from './evaluation.ts';
 import { chooseOverloads } from './overloads.ts';
 import { namesType, read } from './types.ts';
-import { type Declared, isKnown, type SourceFile, type Thing, type Value } from './values.ts';
+import { type Declared, isDeclared, isKnown, type SourceFile, type Thing, type Value } from './values.ts';
 import type { CallCounts } from './workspace.ts';
 
 export interface Target {
@@ -114,7 +114,10 @@ export class TargetFinder {
       return;
     }
     found.dependsOnArguments = true;
-    for (const group of chooseOverloads(this.engine, callees, this.evaluation.argumentsOf(call))) {
+    // A function hides a class of its name, as `stat` does `struct stat`.
+    const functions = callees.filter((thing) => isDeclared(thing, 'function'));
+    const candidates = functions.length > 0 ? functions : callees;
+    for (const group of chooseOverloads(this.engine, candidates, this.evaluation.argumentsOf(call))) {
       const isAmbiguous = group.some((thing) => idOf(thing) !== idOf(group[0] as Thing));
       for (const callee of group) this.addCallee(found, callee, call, isAmbiguous ? 'guess' : confidence);
     }

@@ -33,6 +33,13 @@ export function inferTypeArguments(
   return unification.types.size > 0 ? unification.types : undefined;
 }
 
+/** What the type parameters in a pattern must be for it to describe a value. */
+export function solve(engine: Engine, pattern: Value, actual: Value): Map<Entity, Value> {
+  const unification: Unification = { engine, types: new Map(), wanted: undefined };
+  unify(unification, pattern, actual, 0);
+  return unification.types;
+}
+
 function unify(unification: Unification, pattern: Value, actual: Value, depth: number): void {
   if (depth > DEEPEST) return;
   const { types, wanted } = unification;

@@ -41,6 +41,13 @@ export class ExpressionBuilder {
     return this.binary(Op.Member, this.intern(key), object);
   }
 
+  /** A member, together with those of `extensions` whose `extends` type takes the object. */
+  memberOrExtension(object: Expr, key: string, extensions?: Expr): Expr {
+    return extensions === undefined
+      ? this.member(object, key)
+      : this.list(Op.Member, this.intern(key), [object, extensions]);
+  }
+
   /** Calling a class gives an instance. Calling a function type gives its result type. */
   call(callee: Expr, args: readonly Expr[] = []): Expr {
     return this.list(Op.Call, callee, args);
