@@ -54,13 +54,14 @@ export async function loadParser(grammar: string, { optimise = true } = {}): Pro
   };
 }
 
-/** V8 takes seconds to optimise a very large lexer, and the process waits for it. A module keeps the flags it was made with. */
+/** V8 takes seconds to optimise a very large lexer, and the process waits for it. */
 async function loadUnoptimised(wasm: Uint8Array): Promise<Language> {
   setFlagsFromString('--no-wasm-dynamic-tiering --no-wasm-tier-up');
   try {
     return await Language.load(wasm);
   } finally {
-    setFlagsFromString('--wasm-dynamic-tiering --wasm-tier-up');
+    // Other modules need only this one. The second flag is read later, when a function is first called.
+    setFlagsFromString('--wasm-dynamic-tiering');
   }
 }
 
