@@ -25,8 +25,10 @@ test.each([
 
 test('Kotlin and Java call each other', async () => {
   const graph = await graphOf({
-    'J.java': 'package j; import k.*; public class J { public K getK() { return null; } public void run() { UtilKt.help(); getK().go(); } }',
-    'Util.kt': 'package k\nimport j.J\nfun help() {}\nclass K : J() {\n  fun go() { J().k.go() }\n  override fun run() {}\n}\n',
+    'J.java':
+      'package j; import k.*; public class J { public K getK() { return null; } public void run() { UtilKt.help(); getK().go(); } }',
+    'Util.kt':
+      'package k\nimport j.J\nfun help() {}\nclass K : J() {\n  fun go() { J().k.go() }\n  override fun run() {}\n}\n',
   });
   expect(graph.targets('J.java::J.run')).toEqual(['J.java::J.getK', 'Util.kt::K.go', 'Util.kt::help']);
   expect(graph.targets('Util.kt::K.go')).toEqual(['J.java::J', 'J.java::J.getK', 'Util.kt::K.go']);
@@ -35,7 +37,8 @@ test('Kotlin and Java call each other', async () => {
 
 test('overloads are chosen by their arguments, and an unknown receiver stays unknown', async () => {
   const graph = await graphOf({
-    'm.kt': 'fun f(x: Int) {}\nfun f(x: String) {}\nclass T {\n  @Test fun `it works`(x: Any) {\n    f("")\n    x.go()\n  }\n}\n',
+    'm.kt':
+      'fun f(x: Int) {}\nfun f(x: String) {}\nclass T {\n  @Test fun `it works`(x: Any) {\n    f("")\n    x.go()\n  }\n}\n',
   });
   expect(graph.node('m.kt::T.it works').kind).toBe('Test');
   expect(graph.targets('m.kt::T.it works')).toEqual(['m.kt::f#(String)']);
