@@ -47,6 +47,8 @@ export interface HistorySummary {
   /** The ids of all bots, and of all commits and pull requests that revert something. */
   bots: string[];
   reverts: string[];
+  /** Differs between two states of the graph of history. */
+  digest?: number;
   /** What could not be read, each as a sentence. */
   gaps: string[];
 }

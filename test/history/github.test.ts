@@ -212,11 +212,13 @@ test('pages shrink until GitHub answers in time, and an interrupted build resume
   const { pulls } = Object.assign(org.repositories[0], {
     pulls: many(60, (n) => ({ number: n + 10, title: 'Old', by: 'ada', at: minute(n) })),
   });
-  const { build, sync, github, stored } = await setUp(org);
+  const { build, sync, github, stored, ask: askBrain } = await setUp(org);
   const isPage = ({ query }) => query.includes('page: pullRequests');
   github.fault = (asked) => isPage(asked) && (asked.variables.first > 25 || asked.variables.after) && faults.timeout();
   await expect(build('acme/shop')).rejects.toThrow(/HTTP 502.*brain sync/);
   expect(stored().filter(({ kind }) => kind === 'PullRequest')).toHaveLength(25);
+
+  expect((await askBrain('recent')).text).toContain('was interrupted');
 
   // Meanwhile one that has not been fetched yet moves to the front.
   Object.assign(pulls[0], { title: 'New', updated: minute(99) });
@@ -224,6 +226,7 @@ test('pages shrink until GitHub answers in time, and an interrupted build resume
   expect(await sync()).toMatchObject({ pullRequests: 35 });
   expect(github.queries.find(isPage).variables.after).toBeTruthy();
   expect(stored().find(({ number }) => number === 10).title).toBe('New');
+  expect((await askBrain('recent')).text).not.toContain('was interrupted');
 });
 
 test('what was fetched outlasts the index, and a repository that is gone', async () => {

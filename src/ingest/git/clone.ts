@@ -100,3 +100,13 @@ export async function readMailmap(root: string, signatures: readonly string[]): 
   const mapped = lines(await tryGit(root, ['check-mailmap', '--stdin'], `${signatures.join('\n')}\n`));
   return new Map(mapped.length === signatures.length ? mapped.map((to, at) => [signatures[at] as string, to]) : []);
 }
+
+/** All of a history is held in memory at once, at about 5 kB for each commit. */
+export const MOST_COMMITS = 300_000;
+
+export async function isTooLong(root: string, head: string): Promise<boolean> {
+  // Counting commits means reading them, so it is spared where there are not even that many trees and blobs.
+  const objects = Number(/^in-pack: (\d+)/m.exec(await tryGit(root, ['count-objects', '-v']))?.[1]);
+  if (!(objects > 4 * MOST_COMMITS)) return false;
+  return Number(await tryGit(root, ['rev-list', '--count', `--max-count=${MOST_COMMITS + 1}`, head])) > MOST_COMMITS;
+}

@@ -56,9 +56,10 @@ export function deriveHistory(repositories: readonly Repository[]): { rows: Rows
   return { rows, summary };
 }
 
-/** Of the last few commits, so that neither an old patch at the head nor one wrong clock long ago decides it. */
+/** Of the last few commits, so that neither an old patch at the head nor a wrong clock decides it. */
 function latestTime({ steps, repository }: Timeline): number {
-  const committed = steps.slice(-20).reduce((time, { commit }) => Math.max(time, commit.time), 0);
+  const times = steps.slice(-20).map(({ commit }) => commit.time);
+  const committed = Math.max(0, ...times.filter((time) => time < Date.now() / 1000 + QUIET_AFTER));
   return (repository.hosted?.threads ?? []).reduce((time, thread) => Math.max(time, thread.time), committed);
 }
 

@@ -2,6 +2,7 @@ import { hashText } from '../../graph/hash.ts';
 import { COMMIT_NAME_LENGTH, commitId } from '../../graph/history.ts';
 import type { GraphNode } from '../../graph/model.ts';
 import { GitError, git, gitFields } from '../../platform/git.ts';
+import { redact } from '../../platform/redact.ts';
 import type { CommitRecord } from './commit.ts';
 import { closedNumbers, isFormatting, pullClaim, revertClaim, trailerPeople } from './messages.ts';
 import { plainNode } from './rows.ts';
@@ -26,6 +27,8 @@ const LESS_DETAIL: Partial<Record<Detail, Detail>> = { renames: 'moves', moves: 
 const MOST_RETRIES = 50;
 const MOST_MESSAGE = 8000;
 const HEADER_FIELDS = 4;
+/** Of the year 9999. Git takes any number as a date. */
+const LAST_SECOND = 253_402_300_799;
 
 /** The arguments for the `git log` that history is read from. They override whatever the user has configured. */
 export function logArguments(detail: Detail): string[] {
@@ -39,13 +42,13 @@ function parseHeader([hashes = '', author = '', time = '', text = '']: readonly 
   const message = text.slice(0, MOST_MESSAGE).replaceAll('\r\n', '\n').trim();
   const end = message.indexOf('\n');
   const subject = end < 0 ? message : message.slice(0, end).trimEnd();
-  const body = end < 0 ? '' : message.slice(end).trimStart();
+  const body = end < 0 ? '' : redact(message.slice(end).trimStart());
   const some = <Item>(items: Item[]): Item[] | undefined => (items.length > 0 ? items : undefined);
   const record: CommitRecord = {
     hash,
     parents,
     author,
-    time: Number(time) || 0,
+    time: Math.min(Number(time) || 0, LAST_SECOND),
     subjectKey: hashText(subject),
     changes: [],
     coauthors: some(trailerPeople(body, 'co-authored-by')),

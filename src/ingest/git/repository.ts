@@ -52,6 +52,8 @@ export interface HostedRelease {
 
 /** What the host knows and git does not. */
 export interface Hosted {
+  /** True while the latest fetch has not run to its end. */
+  isPartial: boolean;
   threads: Thread[];
   releases: HostedRelease[];
   /** By the lower-case email of a commit's author. Null where it is nobody's. */

@@ -1,13 +1,14 @@
 import { commitId, HISTORY_SUMMARY } from '../../graph/history.ts';
 import type { GraphChanges, GraphReader } from '../../graph/ports.ts';
+import { sumOf } from '../../platform/collections.ts';
 import { Ancestry } from './ancestry.ts';
-import { type CloneState, readMailmap, readTree } from './clone.ts';
+import { type CloneState, isTooLong, MOST_COMMITS, readMailmap, readTree } from './clone.ts';
 import type { CommitRecord } from './commit.ts';
 import { deriveHistory } from './derive.ts';
 import { commitNode, readLog } from './log.ts';
 import { type PackedCommits, packCommits, unpackCommits } from './packing.ts';
 import type { HistoryProgress, HistorySource } from './read.ts';
-import type { Repository } from './repository.ts';
+import type { Hosted, Repository } from './repository.ts';
 import type { Checksums } from './rows.ts';
 
 type Clone = HistorySource & { state: CloneState };
@@ -25,12 +26,15 @@ const CHECKSUMS = 'cache.history.checksums';
 
 const basisOf = ({ boundary, detail }: CloneState): string => `${detail} ${boundary}`;
 
-function gapsOf({ head, boundary, detail }: CloneState): string[] {
+function gapsOf({ head, boundary, detail }: CloneState, { commits }: Ancestry, hosted: Hosted | undefined): string[] {
   const gaps: string[] = [];
   if (!head) gaps.push('There is no git history here.');
   if (boundary.length > 0)
     gaps.push('The clone is shallow, so older work is missing: `git fetch --unshallow` gets it.');
   if (detail === 'messages') gaps.push('The clone has no trees, so the files that commits changed are unknown.');
+  if (head && commits.length === 0)
+    gaps.push(`A history of over ${MOST_COMMITS} commits is not read: use a shallow clone.`);
+  if (hosted?.isPartial) gaps.push('Fetching from GitHub was interrupted: `codelore brain sync` gets the rest.');
   return gaps;
 }
 
@@ -46,7 +50,7 @@ async function updateCommits(
   const usable = cache?.basis === basisOf(state) ? old : [];
   const known = new Map<string, CommitRecord>();
   for (const commit of usable) known.set(commit.hash, commit);
-  if (state.head && !known.has(state.head)) {
+  if (state.head && !known.has(state.head) && (known.size > 0 || !(await isTooLong(root, state.head)))) {
     const range = [state.head, ...usable.slice(-1).map(({ hash }) => `^${hash}`)];
     const boundary = new Set(state.boundary);
     await readLog(root, range, state.detail, (batch) => {
@@ -66,7 +70,8 @@ async function updateCommits(
   return ancestry;
 }
 
-async function describe({ root, state, place, hosted }: Clone, ancestry: Ancestry): Promise<Repository> {
+async function describe({ root, state, place, hosted: source }: Clone, ancestry: Ancestry): Promise<Repository> {
+  const hosted = source?.load();
   const signatures = new Set<string>();
   for (const { author, coauthors, reviewers } of ancestry.commits) {
     signatures.add(author);
@@ -79,8 +84,8 @@ async function describe({ root, state, place, hosted }: Clone, ancestry: Ancestr
     ancestry,
     tags: new Map(state.tags),
     mailmap,
-    gaps: gapsOf(state),
-    hosted: hosted?.load(),
+    gaps: gapsOf(state, ancestry, hosted),
+    hosted,
   };
 }
 
@@ -113,8 +118,9 @@ export async function updateHistory(
 
   const { rows, summary } = deriveHistory(repositories);
   const checksums: Checksums = JSON.parse((await graph.meta(CHECKSUMS)) ?? '{"ids":[],"sums":[]}');
-  changes.setMeta(CHECKSUMS, JSON.stringify(rows.write(changes, checksums)));
-  changes.setMeta(HISTORY_SUMMARY, JSON.stringify(summary));
+  const written = rows.write(changes, checksums);
+  changes.setMeta(CHECKSUMS, JSON.stringify(written));
+  changes.setMeta(HISTORY_SUMMARY, JSON.stringify({ ...summary, digest: sumOf(written.sums, Math.abs) }));
   const kept = repositories.map(({ scope, ancestry }, at) => [
     scope,
     { basis: basisOf((clones[at] as Clone).state), commits: packCommits(ancestry) } satisfies Cache,

@@ -58,6 +58,15 @@ export class Archive {
     });
   }
 
+  /** Records whether the last fetch stopped short, which answers then say. */
+  setUnfinished(isUnfinished: boolean): void {
+    if ((this.#setting('unfinished') === 'true') === isUnfinished) return;
+    this.#write(() => {
+      this.#set('unfinished', String(isUnfinished));
+      return true;
+    });
+  }
+
   /** How far one part of a repository has been fetched. */
   mark<Mark>(repository: string, part: string): Mark | undefined {
     const json = this.#db.value<string>('SELECT json FROM marks WHERE repository = ? AND part = ?', repository, part);
@@ -118,6 +127,7 @@ export class Archive {
       repository,
     );
     return {
+      isPartial: this.#setting('unfinished') === 'true',
       threads: threads.map(([json]) => JSON.parse(json)),
       releases: JSON.parse(
         this.#db.value<string>('SELECT releases FROM repositories WHERE name = ?', repository) ?? '[]',

@@ -40,6 +40,7 @@ async function fetchThreads({ client, archive, onThreads }: Fetching, glance: Gl
   const repository = glance.name;
   const { since, pass } = archive.mark<Progress>(repository, kind) ?? { since: 0 };
   if (!pass && glance.updated[kind] <= since) return;
+  archive.setUnfinished(true);
   const newest = pass?.newest ?? glance.updated[kind];
   for await (const { threads, next } of threadPages(client, { repository, kind, since, after: pass?.after ?? null })) {
     const progress: Progress = next === null ? { since: newest } : { since, pass: { newest, after: next } };
@@ -53,37 +54,51 @@ async function fetchAllThreads(fetching: Fetching, glance: Glance, kind: ThreadK
   await fetchThreads(fetching, glance, kind);
 }
 
-async function fetchReleases({ client, archive }: Fetching, glance: Glance): Promise<void> {
-  if (archive.mark(glance.name, 'releases') === glance.released) return;
-  archive.putReleases(glance.name, await releasesOf(client, glance), glance.released);
+async function fetchReleases({ client, archive }: Fetching, glances: readonly Glance[]): Promise<void> {
+  const changed = glances.filter(({ name, released }) => archive.mark(name, 'releases') !== released);
+  for (const [{ name, released }, releases] of await releasesOf(client, changed))
+    archive.putReleases(name, releases, released);
 }
 
-async function fetchCommits({ client, archive, cloneOf, updateClone }: Fetching, glance: Glance): Promise<void> {
+/** `inTurn` runs one piece of work at a time, so that two repositories do not both look up the authors that they share. */
+async function fetchCommits(
+  { client, archive, cloneOf, updateClone }: Fetching,
+  glance: Glance,
+  inTurn: (work: () => Promise<void>) => Promise<void>,
+): Promise<void> {
   const isCurrent = archive.mark(glance.name, 'commits') === glance.pushed && statOf(cloneOf(glance));
   // A work tree may have pulled since, whatever GitHub says.
   if (isCurrent && updateClone) return;
   await updateClone?.(glance);
-  const known = archive.accounts();
-  const unknown = [...(await commitsByEmail(cloneOf(glance)))].filter(([email]) => !known.has(email));
-  for await (const accounts of accountsBehind(client, glance, unknown)) archive.putAccounts(accounts);
+  const commits = await commitsByEmail(cloneOf(glance));
+  await inTurn(async () => {
+    const known = archive.accounts();
+    const unknown = [...commits].filter(([email]) => !known.has(email));
+    for await (const accounts of accountsBehind(client, glance, unknown)) archive.putAccounts(accounts);
+  });
   if (!isCurrent) archive.markCommits(glance.name, glance.pushed);
 }
 
 /** After a failure no further repository is begun, and all that has been fetched stays. */
 export async function fetchRepositories(fetching: Fetching, glances: readonly Glance[]): Promise<void> {
   const queue = [...glances];
+  let lastTurn = Promise.resolve();
+  function inTurn(turn: () => Promise<void>): Promise<void> {
+    lastTurn = lastTurn.then(turn);
+    return lastTurn;
+  }
   async function work(): Promise<void> {
     for (let glance = queue.shift(); glance; glance = queue.shift()) {
       await settle([
-        fetchCommits(fetching, glance),
+        fetchCommits(fetching, glance, inTurn),
         fetchAllThreads(fetching, glance, 'PullRequest'),
         fetchAllThreads(fetching, glance, 'Issue'),
-        fetchReleases(fetching, glance),
       ]).catch((error) => {
         queue.length = 0;
         throw error;
       });
     }
   }
-  await settle(Array.from({ length: REPOSITORIES_AT_ONCE }, work));
+  await settle([...Array.from({ length: REPOSITORIES_AT_ONCE }, work), fetchReleases(fetching, glances)]);
+  fetching.archive.setUnfinished(false);
 }

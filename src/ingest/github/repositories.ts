@@ -116,17 +116,24 @@ interface RawRelease {
   publishedAt: string | null;
 }
 
-export async function releasesOf(client: GitHubClient, { id }: Glance): Promise<HostedRelease[]> {
-  const all: RawRelease[] = [];
+function releaseOf({ tagName, name, description, url, publishedAt }: RawRelease): HostedRelease[] {
+  return publishedAt
+    ? [{ tag: tagName, title: name ?? '', body: redact(description ?? ''), url, time: seconds(publishedAt) }]
+    : [];
+}
+
+/** The published releases of each repository. */
+export async function releasesOf(
+  client: GitHubClient,
+  glances: readonly Glance[],
+): Promise<Map<Glance, HostedRelease[]>> {
+  const all = new Map(glances.map((glance): [Glance, HostedRelease[]] => [glance, []]));
   const followUps = new FollowUps();
   const connection = { type: 'Repository', field: 'releases', selection: 'tagName name description url publishedAt' };
-  followUps.add<RawRelease>(id, connection, (items) => all.push(...items));
+  for (const [{ id }, own] of all)
+    followUps.add<RawRelease>(id, connection, (items) => own.push(...items.flatMap(releaseOf)));
   await followUps.finish(client);
-  return all.flatMap(({ tagName, name, description, url, publishedAt }) =>
-    publishedAt
-      ? { tag: tagName, title: name ?? '', body: redact(description ?? ''), url, time: seconds(publishedAt) }
-      : [],
-  );
+  return all;
 }
 
 /** Whose account each email is, or null, found through one commit that it signed. */

@@ -21,6 +21,19 @@ export async function summaryOf(graph: GraphReader): Promise<HistorySummary> {
   return parsed.summary;
 }
 
+/** Wraps work on the whole history, so that a process which lives on does it once for each state of the graph. */
+export function remembered<Result>(
+  work: (graph: GraphReader, summary: HistorySummary) => Promise<Result>,
+): (graph: GraphReader, summary: HistorySummary) => Promise<Result> {
+  const results = new WeakMap<HistorySummary, Result>();
+  return async (graph, summary) => {
+    if (!results.has(summary)) results.set(summary, await work(graph, summary));
+    return results.get(summary) as Result;
+  };
+}
+
+export const everybody = remembered((graph): Promise<readonly GraphNode[]> => graph.find({ kinds: ['Person'] }));
+
 export const day = (time: number | undefined): string => new Date((time ?? 0) * 1000).toISOString().slice(0, 10);
 
 export const shortHash = (commit: string): string => hashOf(commit).slice(0, 8);

@@ -3,7 +3,7 @@ import type { GraphReader } from '../../graph/ports.ts';
 import { UserError } from '../../platform/errors.ts';
 import { didYouMean } from '../../platform/spelling.ts';
 import { oneLine, some } from '../format.ts';
-import { listIn, numberIn } from './past.ts';
+import { everybody, listIn, numberIn, summaryOf } from './past.ts';
 
 const plain = (text: string): string =>
   text
@@ -14,7 +14,7 @@ const plain = (text: string): string =>
 /** The people with this id, login, email or name, or else with it as words of their name. The busiest come first. */
 export async function findPeople(graph: GraphReader, text: string): Promise<GraphNode[]> {
   const wanted = plain(text);
-  const everybody = await graph.find({ kinds: ['Person'] });
+  const people = await everybody(graph, await summaryOf(graph));
   const tests: ((person: GraphNode) => boolean)[] = [
     (person) =>
       person.id === text ||
@@ -25,7 +25,7 @@ export async function findPeople(graph: GraphReader, text: string): Promise<Grap
     (person) => listIn(person, 'names').some((name) => ` ${plain(name)} `.includes(` ${wanted} `)),
   ];
   for (const test of tests) {
-    const found = everybody.filter(test);
+    const found = people.filter(test);
     if (found.length > 0) return found.sort((a, b) => numberIn(b, 'commits') - numberIn(a, 'commits'));
   }
   return [];
@@ -43,6 +43,6 @@ export async function resolvePerson(graph: GraphReader, text: string): Promise<G
       )}. Give one of the ids.`,
     );
   }
-  const names = (await graph.find({ kinds: ['Person'] })).map(({ name }) => name);
+  const names = (await everybody(graph, await summaryOf(graph))).map(({ name }) => name);
   throw new UserError(`Nobody called "${asked}" is in the history.${didYouMean(asked, names)}`);
 }

@@ -7,7 +7,17 @@ import { leftOut, plural, some } from '../format.ts';
 import { defineQuestion } from '../question.ts';
 import { isWithin } from '../subject.ts';
 import { commitRef } from './events.ts';
-import { listIn, nameOf, nodesById, numberIn, type Someone, someone, summaryOf } from './past.ts';
+import {
+  everybody,
+  listIn,
+  nameOf,
+  nodesById,
+  numberIn,
+  remembered,
+  type Someone,
+  someone,
+  summaryOf,
+} from './past.ts';
 
 export interface Team {
   /** The busiest first. */
@@ -49,6 +59,16 @@ function reviewTies(people: ReadonlyMap<string, GraphNode>, reviews: readonly Gr
   });
 }
 
+const grouping = remembered(async (graph, summary) => {
+  const active = (await everybody(graph, summary)).filter(
+    (person) => !person.props?.bot && !someone(person, summary).quiet,
+  );
+  const regulars = active.filter((person) => effort(person) >= FEWEST_CONTRIBUTIONS);
+  const people = new Map((regulars.length > 1 ? regulars : active).map((person) => [person.id, person]));
+  const reviews = (await graph.edges([...people.keys()], 'out', ['REVIEWED_FOR'])).filter(({ to }) => people.has(to));
+  return { people, reviews, groups: communities([...areaTies([...people.values()]), ...reviewTies(people, reviews)]) };
+});
+
 export const teams = defineQuestion({
   name: 'teams',
   summary: 'The groups of active people who review each other and work on the same folders',
@@ -58,15 +78,12 @@ export const teams = defineQuestion({
 
   async ask(input, { graph, evidence }): Promise<{ teams: Team[]; teamCount: number; notes: string[] }> {
     const summary = await summaryOf(graph);
-    const worksHere = (person: GraphNode): boolean =>
-      !input.in || listIn(person, 'areas').some((area) => isWithin(area, input.in) || isWithin(input.in ?? '', area));
-    const active = (await graph.find({ kinds: ['Person'] })).filter(
-      (person) => !person.props?.bot && !someone(person, summary).quiet && worksHere(person),
-    );
-    const regulars = active.filter((person) => effort(person) >= FEWEST_CONTRIBUTIONS);
-    const people = new Map((regulars.length > 1 ? regulars : active).map((person) => [person.id, person]));
-    const reviews = (await graph.edges([...people.keys()], 'out', ['REVIEWED_FOR'])).filter(({ to }) => people.has(to));
-    const groups = communities([...areaTies([...people.values()]), ...reviewTies(people, reviews)]);
+    const { people, reviews, groups: all } = await grouping(graph, summary);
+    const worksHere = (id: string): boolean =>
+      listIn(people.get(id) as GraphNode, 'areas').some(
+        (area) => isWithin(area, input.in) || isWithin(input.in ?? '', area),
+      );
+    const groups = input.in ? all.filter((ids) => ids.some(worksHere)) : all;
 
     async function describe(ids: string[]): Promise<Team> {
       const members = ids.map((id) => people.get(id) as GraphNode).sort((a, b) => effort(b) - effort(a));

@@ -6,7 +6,18 @@ import { leftOut, plural, withNotes } from '../format.ts';
 import { type Context, defineQuestion } from '../question.ts';
 import { expertsOn } from './experts.ts';
 import { anyTopic } from './fields.ts';
-import { day, nameOf, nodesById, numberIn, quietNote, type Someone, shortHash, someone, summaryOf } from './past.ts';
+import {
+  day,
+  everybody,
+  nameOf,
+  nodesById,
+  numberIn,
+  quietNote,
+  type Someone,
+  shortHash,
+  someone,
+  summaryOf,
+} from './past.ts';
 import { topicOf } from './topic.ts';
 
 export interface Reviewer extends Someone {
@@ -59,7 +70,7 @@ export const topReviewers = defineQuestion({
 
 async function overall({ graph, evidence }: Context, most: number): Promise<Reviewers> {
   const summary = await summaryOf(graph);
-  const reviewers = (await graph.find({ kinds: ['Person'] }))
+  const reviewers = (await everybody(graph, summary))
     .filter((person) => numberIn(person, 'reviews') > 0)
     .sort(
       (a, b) => numberIn(b, 'standing') - numberIn(a, 'standing') || numberIn(b, 'reviews') - numberIn(a, 'reviews'),
