@@ -63,6 +63,9 @@ const bundles = await Promise.all([
   build({ ...common, entryPoints: ['src/ingest/code/worker.ts'], outfile: 'dist/worker.js', banner: { js: prelude } }),
   build({ ...common, entryPoints: ['src/index.ts'], outfile: 'dist/library.js', banner: { js: prelude } }),
 ]);
+// One character beyond ASCII, as in a regular expression, would double the memory and the time that the text takes to load.
+const escaped = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+writeFileSync('dist/bundle.js', readFileSync('dist/bundle.js', 'utf8').replace(/[\u0080-\uffff]/g, escaped));
 await writeDeclarations('dist/library.js', 'dist/library.d.ts');
 await build({
   ...common,

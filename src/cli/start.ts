@@ -65,7 +65,7 @@ function writeCache(script: Script, contents: Contents): void {
 
 const bundle = join(__dirname, 'bundle.js');
 const { contents, code } = readCache();
-const script = new Script(readFileSync(bundle, 'utf8'), { filename: bundle, cachedData: code });
+const script = new Script(readFileSync(bundle, 'latin1'), { filename: bundle, cachedData: code });
 let loads = 0;
 
 process.on('exit', (status) => {

@@ -11,6 +11,7 @@ export interface LinkTask {
 const SOURCE_BYTES_A_READER = 2_000_000;
 /** Each thread that links works out the types of the shared code again, and holds its facts. */
 const SOURCE_BYTES_A_LINKER = 12_000_000;
+const LARGE_BUILD = 6_000_000;
 const MOST_READERS = 7;
 const MOST_LINKERS = 2;
 const TASK_BYTES = 100_000;
@@ -21,13 +22,21 @@ function weightOf({ path, size }: Job): number {
   return languageOf(path) ? BYTES_A_FILE + size : BYTES_A_FILE / 10;
 }
 
-/** How many workers should read these files, and how many of them should stay to link. */
-export function workersFor(jobs: readonly Job[]): { readers: number; linkers: number; fillsCores: boolean } {
+export interface Plan {
+  /** How many workers read files. */
+  readers: number;
+  /** How many of them, at most, stay to link. */
+  linkers: number;
+  fillsCores: boolean;
+  isLarge: boolean;
+}
+
+export function planFor(jobs: readonly Job[]): Plan {
   const bytes = jobs.reduce((sum, job) => sum + weightOf(job), 0);
   const spareCores = availableParallelism() - 1;
   const readers = Math.min(Math.floor(bytes / SOURCE_BYTES_A_READER), spareCores, MOST_READERS);
   const linkers = Math.min(Math.floor(bytes / SOURCE_BYTES_A_LINKER), MOST_LINKERS);
-  return { readers, linkers, fillsCores: readers === spareCores };
+  return { readers, linkers, fillsCores: readers === spareCores, isLarge: bytes > LARGE_BUILD };
 }
 
 export function readTasks(root: string, trailFolder: string, jobs: readonly Job[]): ReadTask[] {

@@ -3,6 +3,7 @@
 //
 // Flags change here while V8's own threads run, so each must be one that V8 reads once for each decision. It aborts if,
 // for example, `--max-inlined-bytecode-size` changes during a compilation.
+import type { Plan } from './tasks.ts';
 
 /** A flag for a build, and the flag that undoes it. */
 type Flag = [string, string];
@@ -14,6 +15,10 @@ const OPTIMISE_LESS: Flag[] = [
 /** Where every core has work, threads that help to collect garbage only wait for each other. */
 const COLLECT_ALONE: Flag = ['--no-parallel-scavenge', '--parallel-scavenge'];
 
+const FREEZE_YOUNG_HEAP: Flag = ['--semi-space-growth-factor=1', '--semi-space-growth-factor=2'];
+/** A larger heap for young objects pays only in a large build, and otherwise takes a fifth of the memory. */
+const SMALL_YOUNG_HEAP = 8 * 2 ** 20;
+
 /** The engine of Node 20, on which the flags were tried. Later ones optimise in other ways. */
 const isKnownEngine = process.versions.v8.startsWith('11.3.');
 
@@ -23,12 +28,19 @@ let builds = 0;
  * Returns what ends the tuning. V8 refuses compiled code that was cached under other flags, so this is best called once
  * the code that the build needs has been loaded.
  */
-export function tuneForBuild(fillsCores: boolean): () => void {
+export function tuneForBuild({ fillsCores, isLarge }: Plan): () => void {
   if (!isKnownEngine) return () => {};
-  const { setFlagsFromString } = process.getBuiltinModule('node:v8');
+  const { getHeapSpaceStatistics, setFlagsFromString } = process.getBuiltinModule('node:v8');
   builds++;
   for (const [flag] of fillsCores ? [...OPTIMISE_LESS, COLLECT_ALONE] : OPTIMISE_LESS) setFlagsFromString(flag);
+  // Its limit is fixed when Node starts, but its growth can be stopped.
+  const watch = setInterval(() => {
+    const young = getHeapSpaceStatistics().find((space) => space.space_name === 'new_space');
+    if (!isLarge && (young?.space_size ?? 0) >= SMALL_YOUNG_HEAP) setFlagsFromString(FREEZE_YOUNG_HEAP[0]);
+  }, 10);
   return () => {
-    if (--builds === 0) for (const [, flag] of [...OPTIMISE_LESS, COLLECT_ALONE]) setFlagsFromString(flag);
+    clearInterval(watch);
+    if (--builds > 0) return;
+    for (const [, flag] of [...OPTIMISE_LESS, COLLECT_ALONE, FREEZE_YOUNG_HEAP]) setFlagsFromString(flag);
   };
 }

@@ -16,7 +16,7 @@ import { Linker } from './linker.ts';
 import { extractorOf, type FileContent, type FileResult, type ReadTask, readFiles } from './read-file.ts';
 import { meet } from './reads.ts';
 import type { Survey } from './survey.ts';
-import { linkTasks, readTasks, workersFor } from './tasks.ts';
+import { linkTasks, type Plan, planFor, readTasks } from './tasks.ts';
 import { clearTrails, crashesParser, leftBehind } from './trail.ts';
 import { tuneForBuild } from './tuning.ts';
 import { loadFacts, openWorkspace } from './workspace.ts';
@@ -56,16 +56,16 @@ export class Update {
   }
 
   async apply(root: string, { suspects, removed }: Survey): Promise<UpdateCounts> {
-    const { readers, linkers, fillsCores } = workersFor(suspects);
-    const crew = new Crew(readers);
+    const plan = planFor(suspects);
+    const crew = new Crew(plan.readers);
     const trailFolder = dirname(this.changes.connection.file);
     try {
       for (const path of removed) {
         this.replace(path, this.ledger.file(path), undefined);
         this.ledger.removeFile(path);
       }
-      await this.read(crew, { root, trailFolder, jobs: suspects }, fillsCores);
-      crew.shrink(this.parsed.size > suspects.length / 8 ? linkers : 0);
+      await this.read(crew, { root, trailFolder, jobs: suspects }, plan);
+      crew.shrink(this.parsed.size > suspects.length / 8 ? plan.linkers : 0);
       const resolved = await this.link(crew);
       return { changed: this.changed, parsed: this.parsed.size, resolved };
     } finally {
@@ -75,7 +75,7 @@ export class Update {
     }
   }
 
-  private async read(crew: Crew, whole: ReadTask, fillsCores: boolean): Promise<void> {
+  private async read(crew: Crew, whole: ReadTask, plan: Plan): Promise<void> {
     const { root, trailFolder } = whole;
     const before = new Map(this.changes.wasEmpty ? [] : whole.jobs.map(({ path }) => [path, this.ledger.file(path)]));
     const doubtful = leftBehind(trailFolder);
@@ -89,7 +89,7 @@ export class Update {
     for await (const result of crew.share(readTasks(root, trailFolder, jobs), readFiles)) {
       this.store(result, before.get(result.path));
       if (result.language && !this.usedLanguages.has(result.language)) await this.addLanguage(result.language);
-      if (this.parsed.size === FILES_OF_A_BUILD) this.endTuning ??= tuneForBuild(fillsCores);
+      if (this.parsed.size === FILES_OF_A_BUILD) this.endTuning ??= tuneForBuild(plan);
       await pace(++done);
     }
   }
