@@ -21,6 +21,7 @@ const FILES = {
   'lib.py': 'def first():\n    pass\n',
   'app/main.py': 'from lib import first\n\ndef main():\n    first()\n',
   'build/deep/out.py': 'def built(): pass\n',
+  'app/fixture.git/description': 'Not a repository',
 };
 
 async function followed(env = {}) {
@@ -129,7 +130,7 @@ test.runIf(spawnSync('unshare', [...UNSHARE, 'true']).status === 0)(
     spawnSync('unshare', [...UNSHARE, process.execPath, program, 'init'], { cwd: project.root, env: user.env });
     const { generation, watching } = await user.settled(project.root);
     expect(watching).toBe('polling');
-    expect(user.run(['daemon', 'logs']).stdout).toContain('too few inotify watches');
+    expect(user.run(['daemon', 'logs']).stdout).toContain('too few watches');
     project.write({ 'app/main.py': 'def polled(): pass\n' });
     await user.settled(project.root, generation);
     expect(JSON.parse(user.run(['index', '--json'], { cwd: project.root }).stdout).changed).toBe(0);

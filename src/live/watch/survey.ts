@@ -1,4 +1,4 @@
-import { join, sep } from 'node:path';
+import { basename, join, sep } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { listFiles } from '../../ingest/code/listing.ts';
 import { entriesOf, settledStamp, stampOf, UNSETTLED } from '../../ingest/code/stamps.ts';
@@ -30,7 +30,7 @@ export async function surveyTree(root: string): Promise<Survey> {
   const survey = { ...emptySurvey(), ignoredFolders: new Set(closed.map((path) => join(root, path))) };
   for (const [path, stamp] of watched) {
     const place = join(root, path);
-    if (survey.ignoredFolders.has(place) || path.endsWith('.git')) continue;
+    if (survey.ignoredFolders.has(place) || basename(path) === '.git') continue;
     if (statOf(place)?.isDirectory()) survey.folders.add(place);
     else survey.rules.set(place, stamp);
   }

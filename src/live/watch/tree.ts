@@ -1,5 +1,6 @@
 import { basename, join, sep } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { sumOf } from '../../platform/collections.ts';
 import { messageOf } from '../../platform/errors.ts';
 import { statOf } from '../../platform/files.ts';
 import { gitFolders } from '../../platform/paths.ts';
@@ -58,6 +59,7 @@ export class TreeWatch {
   private print = 0;
   private timer?: NodeJS.Timeout;
   private resurveyIsDue = false;
+  private resurveyDelay = RESURVEY_DELAY_MS;
   private work: Promise<void> = Promise.resolve();
 
   constructor(root: string, listener: TreeListener) {
@@ -124,7 +126,7 @@ export class TreeWatch {
     if (this.resurveyIsDue || !watches.has(this)) return;
     this.resurveyIsDue = true;
     clearTimeout(this.timer);
-    this.timer = setTimeout(() => this.run(() => this.resurvey()), RESURVEY_DELAY_MS);
+    this.timer = setTimeout(() => this.run(() => this.resurvey()), this.resurveyDelay);
   }
 
   private async reconcile(): Promise<void> {
@@ -149,16 +151,14 @@ export class TreeWatch {
   /** The library does not look into a new folder, so each change of shape takes a new subscription. */
   private async resurvey(): Promise<void> {
     this.resurveyIsDue = false;
+    const startedAt = Date.now();
     const isFirst = this.survey.folders.size === 0 && !this.problem;
     const wasPolling = !isFirst && !this.isWatching;
     await this.letGo();
     this.isLocal = isLocalToLinux(this.root);
     this.survey = await surveyTree(this.root);
-    const wanted = [...watches].reduce(
-      (sum, each) => sum + (each === this || each.mayWatch ? each.survey.folders.size : 0),
-      0,
-    );
-    this.mayWatch = wanted <= folderAllowance();
+    const takers = [...watches].filter((each) => each === this || each.mayWatch);
+    this.mayWatch = sumOf(takers, (each) => each.survey.folders.size) <= folderAllowance();
     if (this.mayWatch && !this.libraryFailed) {
       const onPaths = (paths?: string[]): void => this.heard(paths);
       this.unsubscribe = await subscribe(this.root, this.survey, onPaths).catch((error) => this.giveUpLibrary(error));
@@ -167,11 +167,14 @@ export class TreeWatch {
     this.watchGit();
     const { print, hasNewFolder } = await inspect(this.survey);
     this.print = print;
+    // A large tree that keeps changing shape, as in a build, must not have the daemon walking it all the time.
+    this.resurveyDelay = Math.max(RESURVEY_DELAY_MS, 2 * (Date.now() - startedAt));
     // A folder that was made after the walk passed, and before the watches stood, sent no event.
     if (hasNewFolder) this.reshape();
     this.misshapen = this.resurveyIsDue;
     if (!this.isWatching && !wasPolling) {
-      const cause = this.isLocal ? 'too few inotify watches are left' : 'its file system may not report changes';
+      const isRefused = !this.mayWatch || this.libraryFailed;
+      const cause = isRefused ? 'too few watches are left' : 'its file system may not report changes';
       log(`${this.root}: polling every ${POLL_MS / 1000} s, because ${cause}`);
     }
     this.problem = undefined;

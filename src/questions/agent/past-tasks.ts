@@ -1,5 +1,6 @@
 import type { PastTask } from '../../graph/sessions.ts';
 import { type Term, words, wordTerms } from '../../graph/text/terms.ts';
+import { addTo, sumOf } from '../../platform/collections.ts';
 
 /** Below this, two tasks share little but the language that they are written in. */
 const LEAST_SIMILAR = 0.2;
@@ -17,17 +18,11 @@ interface TaskIndex {
 
 const indexes = new WeakMap<readonly PastTask[], TaskIndex>();
 
-function sumOf(terms: Iterable<Term>, value: (term: Term) => number): number {
-  let sum = 0;
-  for (const term of terms) sum += value(term);
-  return sum;
-}
-
 function indexOf(past: readonly PastTask[]): TaskIndex {
   const filler = termsOf(FILLER);
   const tasks = past.map(({ text, edited }) => ({ terms: termsOf(text), edited }));
   const counts = new Map<Term, number>();
-  for (const { terms } of tasks) for (const term of terms) counts.set(term, (counts.get(term) ?? 0) + 1);
+  for (const { terms } of tasks) for (const term of terms) addTo(counts, term, 1);
   const weightOf = (term: Term): number =>
     filler.has(term) ? 0 : Math.log(1 + (past.length + 1) / (counts.get(term) ?? 1)) ** 2;
   return { weightOf, tasks: tasks.map((task) => ({ ...task, size: sumOf(task.terms, weightOf) })) };
