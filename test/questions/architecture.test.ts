@@ -42,12 +42,36 @@ test('an edit that closes a cycle is reported, with the light side to blame', as
   expect(await text('overview')).not.toContain('Cycle');
   write({ 'src/storage/cache.py': calling('cache', 'billing.tax') });
   expect(await text('overview')).toContain('Cycle of storage, billing, closed by storage → billing (2 references)');
-  expect(await text('overview', '--mermaid')).toMatchInlineSnapshot();
+  expect(await text('overview', '--mermaid')).toMatchInlineSnapshot(`
+    "flowchart TD
+      subgraph layer2["Layer 2"]
+        m0["web"]
+      end
+      subgraph layer1["Layer 1"]
+        m1["billing"]
+      end
+      subgraph layer0["Layer 0"]
+        m2["storage"]
+      end
+      m0 --> m1
+      m0 --> m2
+      m1 --> m2
+      m2 -.-> m1"
+  `);
 });
 
 test('a feature that the docs name spans folders', async () => {
   const { text } = shop();
-  expect(await text('feature', 'how do gift cards work')).toMatchInlineSnapshot();
+  expect(await text('feature', 'how do gift cards work')).toMatchInlineSnapshot(`
+    "Gift cards (2 files, 8 lines):
+    src/billing/gift_cards.py:1 (4 lines)
+    src/web/gift_card_form.py:1 (4 lines)
+    Ways in:
+    src/billing/gift_cards.py:2 gift_cards (2 outside callers)
+    Tests: tests/test_cards.py
+    Docs: README.md
+    Owners: Ada 100%"
+  `);
   expect(await text('feature', 'tax')).toContain('src/billing/tax.py:1');
 });
 

@@ -52,7 +52,15 @@ def dump(rows):
 
 describe('callers', () => {
   test('gives hops and call lines, goes through a base class, and keeps guesses apart', async () => {
-    expect(await shop.text('callers', 'DiskStore.save', '--depth', '2')).toMatchInlineSnapshot();
+    expect(await shop.text('callers', 'DiskStore.save', '--depth', '2')).toMatchInlineSnapshot(`
+      "DiskStore.save (shop/stores.py:10) has 2 callers, and 1 more further off:
+      shop/orders.py:4,5 place (via Store.save)
+      shop/stores.py:18 CloudStore.save (via Store.save)
+      2 hops:
+      shop/orders.py:8 checkout (calls place)
+      Guessed by name, as a receiver has no known type:
+      shop/orders.py:11 replay"
+    `);
   });
 
   test('takes a call to a class as reaching the constructor that it inherits', async () => {
@@ -140,12 +148,32 @@ describe('a subject', () => {
 });
 
 test('callees names what may run in place of a method, and goes on into constructors', async () => {
-  expect(await shop.text('callees', 'checkout', '--depth', '2')).toMatchInlineSnapshot();
+  expect(await shop.text('callees', 'checkout', '--depth', '2')).toMatchInlineSnapshot(`
+    "checkout (shop/orders.py:7) calls or uses 4 symbols within 2 hops:
+    shop/orders.py:3 place (called at line 8)
+    shop/stores.py:9 DiskStore (called at line 8)
+    2 hops:
+    shop/stores.py:5 Store.save (called by place; overridden by DiskStore.save, CloudStore.save)
+    shop/stores.py:1 Store (used by place)"
+  `);
 });
 
 describe('impact', () => {
   test('lists code by distance, and then tests', async () => {
-    expect(await shop.text('impact', 'encode', '--depth', '5')).toMatchInlineSnapshot();
+    expect(await shop.text('impact', 'encode', '--depth', '5')).toMatchInlineSnapshot(`
+      "Changing encode (shop/stores.py:20) may affect 5 symbols in 2 files, 1 guessed symbol, 1 test within 5 hops:
+      shop/stores.py:11 DiskStore.save
+      shop/orders.py:14 dump (uses it)
+      2 hops:
+      shop/orders.py:4,5 place (calls DiskStore.save; via Store.save)
+      shop/stores.py:18 CloudStore.save (calls DiskStore.save; via Store.save)
+      3 hops:
+      shop/orders.py:8 checkout (calls place)
+      Guessed by name, as a receiver has no known type:
+      shop/orders.py:11 replay (calls DiskStore.save)
+      Tests (ask tests for the ones to run):
+      tests/test_orders.py:3 (1 test)"
+    `);
   });
 
   test('counts overrides, says when the reach goes on, and is one line for nothing', async () => {
@@ -157,7 +185,19 @@ describe('impact', () => {
 
 describe('node', () => {
   test('shows source and neighbours', async () => {
-    expect(await shop.text('node', 'Store.save')).toMatchInlineSnapshot();
+    expect(await shop.text('node', 'Store.save')).toMatchInlineSnapshot(`
+      "shop/stores.py:5-7 Store.save (function)
+      5	    def save(self, row):
+      6	        """Keeps a row."""
+      7	        self.rows.append(row)
+      Overridden by:
+        shop/stores.py:10 DiskStore.save
+        shop/stores.py:17 CloudStore.save
+      Called by:
+        shop/orders.py:3 place
+        shop/stores.py:10 DiskStore.save
+        shop/stores.py:17 CloudStore.save"
+    `);
   });
 
   test('keeps to a budget, with an outline for a long file and a cut for a long function', async () => {

@@ -11,7 +11,7 @@ import { type Feature, findFeatures } from './features.ts';
 import { type Layering, layer } from './layers.ts';
 import { findModules, type Module } from './modules.ts';
 import { findOwners } from './owners.ts';
-import { isDoc } from './topics.ts';
+import { type Doc, isDoc } from './topics.ts';
 
 const MOST_DOCS = 300;
 const LARGEST_DOC = 2 ** 18;
@@ -52,10 +52,10 @@ export async function deriveArchitecture(
 }
 
 /** The docs nearest the root, where a project describes itself. */
-function* docsOf(root: string, { paths }: CodeMap): Generator<[path: string, text: string]> {
+function docsOf(root: string, { paths }: CodeMap): Doc[] {
   const depth = (path: string): number => path.split('/').length;
   const docs = paths.filter(isDoc).sort((a, b) => depth(a) - depth(b));
-  for (const path of docs.slice(0, MOST_DOCS)) yield [path, readInside(root, path, LARGEST_DOC) ?? ''];
+  return docs.slice(0, MOST_DOCS).map((path) => [path, readInside(root, path, LARGEST_DOC) ?? '']);
 }
 
 function tiesBetween(modules: readonly Module[], ties: readonly Tie[]): Tie[] {
@@ -64,9 +64,9 @@ function tiesBetween(modules: readonly Module[], ties: readonly Tie[]): Tie[] {
   for (const { from, to, weight } of ties) {
     const [source, target] = [homes.get(from), homes.get(to)];
     if (!source || !target || source.module === target.module) continue;
-    // What a module's own tests import is not what the module depends on.
-    const isAside = (home: typeof source): boolean => home.module.isProduct && home.file.role === 'test';
-    if (!isAside(source) && !isAside(target))
+    // What a module's own tests and examples import is not what the module depends on.
+    const isAside = ({ file }: typeof source): boolean => file.role === 'test' || file.role === 'example';
+    if (!source.module.isProduct || (!isAside(source) && !isAside(target)))
       addTo(weights.get(source.module) as Map<Module, number>, target.module, weight);
   }
   return [...weights].flatMap(([from, row]) =>

@@ -1,11 +1,12 @@
-// A feature is a subject that several files are named after, or that the docs have a heading for. Its files are those
-// that bear its name, and the files of their cluster that nothing else uses.
+// A feature is a subject that a folder or several related files are named after, or that the docs dwell on. Its files
+// are those that bear its name, and the files of their cluster that nothing else uses.
 import type { Cluster } from '../../graph/architecture.ts';
 import type { GraphNode } from '../../graph/model.ts';
+import { splitWord, words } from '../../graph/text/terms.ts';
 import { addTo, groupBy, largestFirst } from '../../platform/collections.ts';
 import { matcher } from '../../platform/patterns.ts';
 import { type CodeMap, linesOf } from './code-map.ts';
-import { type Mention, mentionsOf, namesInPath, phrasesIn } from './topics.ts';
+import { acronymsIn, type Doc, type Mention, mentionsOf, namesInPath, phrasesIn } from './topics.ts';
 
 export interface Feature {
   name: string;
@@ -16,68 +17,60 @@ export interface Feature {
 }
 
 interface Topic {
-  key: string;
   files: Set<GraphNode>;
   /** How often each way of writing it occurs. */
   spellings: Map<string, number>;
+  /** The files that it is the whole name of, or whose folder's. */
+  namesakes: Set<GraphNode>;
   namesFolder: boolean;
-  namesFile: boolean;
   mention?: Mention;
+}
+
+/** Which product files use each one, and the cluster of each. */
+interface Relations {
+  users: Map<string, string[]>;
+  clusters: Map<string, Cluster>;
 }
 
 /** A subject in more of the files than this is the project's own name, or a layer of it. */
 const WIDEST_SHARE = 0.25;
 /** A subject is a repeat when a better one has this share of its lines. */
 const REPEAT_SHARE = 0.7;
+/** So many mentions in the docs count like a heading. */
+const MANY_MENTIONS = 15;
 const MOST_FEATURES = 80;
 
 export function findFeatures(
   map: CodeMap,
   clusters: readonly Cluster[],
-  docs: Iterable<[path: string, text: string]>,
+  docs: readonly Doc[],
   declarations: Record<string, string[]>,
 ): Feature[] {
   const declared = Object.entries(declarations).map(([name, patterns]): Feature => {
     const matches = matcher(patterns);
     return { name, files: map.code.filter(({ path }) => matches(path)), helpers: [], docs: [], declared: true };
   });
+  const relations = relationsOf(map, clusters);
   const topics = topicsOf(map.product);
   for (const [key, mention] of mentionsOf(new Set(topics.keys()), docs)) (topics.get(key) as Topic).mention = mention;
   // Declaring a name replaces what was derived for it, and declaring it with no files removes that.
   for (const { name } of declared) topics.delete(phrasesIn(name).find(({ isWhole }) => isWhole)?.key ?? '');
-  const clusterOf = new Map(clusters.flatMap((cluster) => cluster.files.map((path) => [path, cluster])));
-  const widest = Math.max(WIDEST_SHARE * map.product.length, 2);
-  const candidates = [...topics.values()].filter((topic) => topic.files.size <= widest || isSmallPart(topic, map));
-  const scores = new Map(candidates.map((topic) => [topic, scoreOf(topic, clusterOf)]));
-  const taken = declared.map(({ files }) => new Set(files));
-  const derived: Feature[] = [];
-  const users = groupBy(map.ties, ({ to }) => to);
-  for (const [topic, score] of largestFirst(scores)) {
-    if (score === 0 || derived.length === MOST_FEATURES) break;
-    const files = [...topic.files];
-    const isRepeat = (other: Set<GraphNode>): boolean =>
-      linesOf(files.filter((file) => other.has(file))) >= REPEAT_SHARE * linesOf(files);
-    // A folder inside a large feature is a feature too, as "reg exp router" is inside "router".
-    if (taken.some((other) => isRepeat(other) && !(topic.namesFolder && other.size >= 2 * files.length))) continue;
-    taken.push(topic.files);
-    derived.push({ name: nameOf(topic), files, helpers: [], docs: topic.mention?.headedIn.slice(0, 3) ?? [] });
-  }
-  const owners = new Map<string, Feature[]>();
-  for (const feature of derived)
-    for (const { path } of feature.files) owners.set(path, [...(owners.get(path) ?? []), feature]);
-  const product = new Set(map.product.map(({ path }) => path));
-  for (const file of map.product.filter(({ path }) => !owners.has(path))) {
-    const its = (users.get(file.path) ?? []).map(({ from }) => from).filter((path) => product.has(path));
-    const isServed = (feature: Feature): boolean =>
-      its.every((path) => owners.get(path)?.includes(feature) && clusterOf.get(path) === clusterOf.get(file.path));
-    for (const feature of owners.get(its[0] ?? '')?.filter(isServed) ?? []) feature.helpers.push(file);
-  }
+  const candidates = [...topics.values()].filter((topic) => !isTooWide(topic, map.product.length));
+  const acronyms = acronymsIn(docs);
+  const derived = best(candidates, relations, declared).map((topic) => ({
+    name: nameOf(topic, acronyms),
+    files: [...topic.files],
+    helpers: [],
+    docs: topic.mention?.headedIn.slice(0, 3) ?? [],
+  }));
+  addHelpers(derived, map.product, relations);
   return [...declared.filter(({ files }) => files.length > 0), ...derived];
 }
 
-/** In a project of a few folders, each is more than the widest share, and is a feature all the same. */
-function isSmallPart(topic: Topic, map: CodeMap): boolean {
-  return topic.namesFolder && map.product.length < 60 && topic.files.size <= 0.6 * map.product.length;
+function relationsOf({ product, ties }: CodeMap, clusters: readonly Cluster[]): Relations {
+  const users = new Map(product.map(({ path }): [string, string[]] => [path, []]));
+  for (const { from, to } of ties) if (users.has(from)) users.get(to)?.push(from);
+  return { users, clusters: new Map(clusters.flatMap((cluster) => cluster.files.map((path) => [path, cluster]))) };
 }
 
 function topicsOf(files: readonly GraphNode[]): Map<string, Topic> {
@@ -87,39 +80,95 @@ function topicsOf(files: readonly GraphNode[]): Map<string, Topic> {
     for (const [index, name] of names.entries()) {
       for (const { key, words, isWhole } of phrasesIn(name)) {
         const topic = topics.get(key) ?? {
-          key,
           files: new Set(),
           spellings: new Map(),
+          namesakes: new Set(),
           namesFolder: false,
-          namesFile: false,
         };
+        const isFolder = isWhole && index < names.length - 1;
         topics.set(key, topic);
         topic.files.add(file);
-        addTo(
-          topic.spellings,
-          words.map((word) => (name.includes(word.toUpperCase()) ? word.toUpperCase() : word)).join(' '),
-          1,
-        );
-        if (isWhole) topic[index < names.length - 1 ? 'namesFolder' : 'namesFile'] = true;
+        if (isWhole) topic.namesakes.add(file);
+        topic.namesFolder ||= isFolder;
+        addTo(topic.spellings, isFolder ? spelled(name) : spelled(name, words), isFolder ? 2 : 1);
       }
     }
   }
   return topics;
 }
 
-/** Zero for a subject that is no feature. */
-function scoreOf(topic: Topic, clusterOf: ReadonlyMap<string, Cluster>): number {
-  const { files, namesFolder, namesFile, mention } = topic;
-  const isHeaded = (mention?.headedIn.length ?? 0) > 0;
-  const byCluster = groupBy(files, (file) => clusterOf.get(file.path) ?? file);
-  const together = Math.max(...[...byCluster.values()].map((group) => group.length)) / files.size;
-  const isNamed = namesFolder || (namesFile && (isHeaded || (files.size > 1 && (together > 0.5 || mention))));
-  if (!isNamed && !(isHeaded && files.size > 1 && together >= 0.5)) return 0;
-  const byDocs = 1 + Math.log10(1 + (mention?.count ?? 0)) + Number(isHeaded);
-  return Math.sqrt(linesOf([...files])) * byDocs * (0.5 + together) * (namesFolder ? 3 : namesFile ? 1.5 : 1);
+/** Words of a name, by default all, with the capitals of `TTDDialog` kept. */
+function spelled(name: string, parts = words(name).flatMap(splitWord)): string {
+  return parts.map((word) => (name.includes(word.toUpperCase()) ? word.toUpperCase() : word)).join(' ');
 }
 
-function nameOf({ spellings, mention }: Topic): string {
-  const name = mention?.spelling ?? largestFirst(spellings)[0]?.[0] ?? '';
+function isTooWide({ files, namesFolder }: Topic, total: number): boolean {
+  // In a project of a few folders each has a large share, and is a feature all the same.
+  const share = namesFolder && total < 60 ? 0.6 : WIDEST_SHARE;
+  return files.size > Math.max(share * total, 2);
+}
+
+/** The best subjects, without those that only repeat a better one. */
+function best(candidates: readonly Topic[], relations: Relations, declared: readonly Feature[]): Topic[] {
+  const scores = new Map(candidates.map((topic) => related(topic, relations)).map((topic) => [topic, scoreOf(topic)]));
+  const taken = declared.map(({ files }) => new Set(files));
+  const chosen: Topic[] = [];
+  for (const [topic, score] of largestFirst(scores)) {
+    if (score === 0 || chosen.length === MOST_FEATURES) break;
+    const files = [...topic.files];
+    const isRepeat = (other: Set<GraphNode>): boolean =>
+      linesOf(files.filter((file) => other.has(file))) >= REPEAT_SHARE * linesOf(files);
+    // A folder inside a large feature is a feature too, as "reg exp router" is inside "router".
+    const isPart = (other: Set<GraphNode>): boolean =>
+      topic.namesFolder && files.length > 2 && other.size >= 2 * files.length;
+    if (taken.some((other) => isRepeat(other) && !isPart(other))) continue;
+    taken.push(topic.files);
+    chosen.push(topic);
+  }
+  return chosen;
+}
+
+/** A word has many senses, so a file that only has it in a longer name must be close to the others. */
+function related(topic: Topic, { users, clusters }: Relations): Topic {
+  const files = [...topic.files];
+  const byCluster = [...groupBy(files, (file) => clusters.get(file.path) ?? file).values()];
+  const heart = topic.namesakes.size > 0 ? [...topic.namesakes] : byCluster.sort((a, b) => b.length - a.length)[0];
+  const paths = new Set(heart?.map(({ path }) => path));
+  const homes = new Set([...paths].flatMap((path) => clusters.get(path) ?? []));
+  const theirUsers = new Set([...paths].flatMap((path) => users.get(path) ?? []));
+  const isClose = ({ path }: GraphNode): boolean =>
+    paths.has(path) ||
+    homes.has(clusters.get(path) as Cluster) ||
+    theirUsers.has(path) ||
+    (users.get(path) ?? []).some((user) => paths.has(user));
+  return { ...topic, files: new Set(files.filter(isClose)) };
+}
+
+/** Zero for a subject that is no feature. */
+function scoreOf({ files, namesFolder, namesakes, mention }: Topic): number {
+  const mentions = mention?.count ?? 0;
+  const isDocumented = (mention?.headedIn.length ?? 0) > 0 || mentions >= MANY_MENTIONS;
+  const signs = [isDocumented, namesakes.size > 0, files.size > 1].filter(Boolean).length;
+  if (!namesFolder && signs < 2) return 0;
+  const byDocs = 1 + Math.log10(1 + mentions) + Number(isDocumented);
+  return Math.sqrt(linesOf([...files])) * byDocs * (namesFolder ? 3 : namesakes.size > 0 ? 1.5 : 1);
+}
+
+function nameOf({ spellings }: Topic, acronyms: ReadonlySet<string>): string {
+  const isAcronym = (word: string): boolean => acronyms.has(word) || /^[b-df-hj-np-tv-xz]{3}$/.test(word);
+  const parts = largestFirst(spellings)[0]?.[0].split(' ') ?? [];
+  const name = parts.map((word) => (isAcronym(word) ? word.toUpperCase() : word)).join(' ');
   return name.charAt(0).toUpperCase() + name.slice(1);
+}
+
+function addHelpers(features: readonly Feature[], product: readonly GraphNode[], { users, clusters }: Relations): void {
+  const pairs = features.flatMap((feature) => feature.files.map(({ path }) => ({ path, feature })));
+  const byPath = groupBy(pairs, ({ path }) => path);
+  const featuresOf = (path = ''): Feature[] => (byPath.get(path) ?? []).map(({ feature }) => feature);
+  for (const file of product.filter(({ path }) => !byPath.has(path))) {
+    const its = users.get(file.path) ?? [];
+    const isServed = (feature: Feature): boolean =>
+      its.every((path) => featuresOf(path).includes(feature) && clusters.get(path) === clusters.get(file.path));
+    for (const feature of featuresOf(its[0]).filter(isServed)) feature.helpers.push(file);
+  }
 }

@@ -25,6 +25,8 @@ export const CONTAINERS: ReadonlySet<string> = new Set(
 const LARGEST_SHARE = 0.35;
 /** A flat folder with more than this is split into its files, if they are few. */
 const LARGEST_FLAT_SHARE = 0.8;
+/** A folder this small, beside the files that lie directly in its parent, stays with them. */
+const LEAST_SHARE_OF_PARENT = 0.05;
 const MOST_FILE_MODULES = 30;
 
 export function findModules(map: CodeMap, declarations: Record<string, string[]>): Module[] {
@@ -77,7 +79,10 @@ function split(folder: string, files: GraphNode[], total: number, packages: Read
     (inner) => inner.startsWith(`${folder}/`) && children.has(childOf(folder, `${inner}/`)),
   );
   if (folder !== '' && share <= LARGEST_SHARE && !holdsPackages) return [folder];
-  const inner = [...children].flatMap(([child, its]) => split(child, its, total, packages));
+  const least = folder === '' ? 0 : LEAST_SHARE_OF_PARENT * linesOf(loose);
+  const inner = [...children]
+    .filter(([child, its]) => packages.has(child) || linesOf(its) >= least)
+    .flatMap(([child, its]) => split(child, its, total, packages));
   return loose.length > 0 ? [folder, ...inner] : inner;
 }
 

@@ -1,5 +1,6 @@
 // The subjects that a project's paths and docs name, such as "color picker" or "jwt".
 import { splitWord, words } from '../../graph/text/terms.ts';
+import { addTo } from '../../platform/collections.ts';
 import { CONTAINERS } from './modules.ts';
 
 /** Words for the shape of code rather than its subject, in the singular. */
@@ -53,12 +54,12 @@ export function namesInPath(path: string): string[] {
     .map((name) => (CONTAINERS.has(name) ? '' : name));
 }
 
+export type Doc = [path: string, text: string];
+
 export interface Mention {
   /** The docs that have it in a heading or their own name. */
   headedIn: string[];
   count: number;
-  /** How the docs write its words, such as `JSX`. */
-  spelling?: string;
 }
 
 export const isDoc = (path: string): boolean =>
@@ -66,14 +67,10 @@ export const isDoc = (path: string): boolean =>
   !/(^|\/)(\.|change|history|news|releases?|licen[cs]e|code.of.conduct)/i.test(path);
 
 /** What the docs say of the phrases that have these keys. */
-export function mentionsOf(
-  keys: ReadonlySet<string>,
-  docs: Iterable<[path: string, text: string]>,
-): Map<string, Mention> {
+export function mentionsOf(keys: ReadonlySet<string>, docs: readonly Doc[]): Map<string, Mention> {
   const mentions = new Map<string, Mention>();
   for (const [path, text] of docs) {
-    const prose = text.replace(/^```[\s\S]*?^```|\]\([^)\n]*\)|https?:\S+/gm, ' ');
-    const lines = [`# ${namesInPath(path).at(-1)}`, ...prose.split(/\r?\n/)];
+    const lines = [`# ${namesInPath(path).at(-1)}`, ...proseOf(text).split(/\r?\n/)];
     for (const [at, line] of lines.entries()) {
       const isHeading = /^#{1,3} /.test(line) || /^([=~-])\1{2,}\s*$/.test(lines[at + 1] ?? '');
       for (const { key } of phrasesIn(line).filter((phrase) => keys.has(phrase.key))) {
@@ -81,9 +78,24 @@ export function mentionsOf(
         mentions.set(key, mention);
         mention.count++;
         if (isHeading && !mention.headedIn.includes(path)) mention.headedIn.push(path);
-        if (key.length <= 4) mention.spelling ??= words(line).find((word) => word === key.toUpperCase());
       }
     }
   }
   return mentions;
+}
+
+/** The short words that these docs write in capitals more often than not, such as `jsx`. */
+export function acronymsIn(docs: readonly Doc[]): Set<string> {
+  const lead = new Map<string, number>();
+  for (const [, text] of docs) {
+    for (const word of proseOf(text)
+      .replace(/`[^`\n]*`/g, ' ')
+      .match(/(?<![\w/.-])[A-Za-z]{2,4}(?![\w/-])/g) ?? [])
+      addTo(lead, word.toLowerCase(), word === word.toUpperCase() ? 1 : -1);
+  }
+  return new Set([...lead].filter(([, count]) => count > 0).map(([word]) => word));
+}
+
+function proseOf(text: string): string {
+  return text.replace(/^```[\s\S]*?^```|\]\([^()\n]*\)|https?:\S+/gm, ' ');
 }
