@@ -54,7 +54,7 @@ export async function writeDeclarations(library, file) {
     [`  ${comment(summary)}`, `  ${name}: {`, ...parameters.map(field), '  };'].join('\n'),
   );
   const model = readFileSync('src/graph/model.ts', 'utf8').replace(
-    /export const (\w+) = (\[[^\]]*\]) as const;/g,
+    /export const (\w+) = (\[[^\]]*\]) as const[^;]*;/g,
     (_, name, list) => `declare const ${name}: readonly ${list.replace(/\.\.\.(\w+)/g, '...typeof $1')};`,
   );
   writeFileSync(file, `${model}\nexport interface Inputs {\n${inputs.join('\n')}\n}\n${INTERFACE}\nexport {};\n`);

@@ -27,7 +27,14 @@ function respellings(name: string): string[] {
   const words = name.split(/_+|(?<=[a-z\d])(?=[A-Z])/).map((word) => word.toLowerCase());
   const capitalised = words.map((word) => word.charAt(0).toUpperCase() + word.slice(1));
   const snake = words.join('_');
-  const names = [name, snake, snake.toUpperCase(), capitalised.join(''), words[0] + capitalised.slice(1).join('')];
+  const names = [
+    name,
+    words.join(''),
+    snake,
+    snake.toUpperCase(),
+    capitalised.join(''),
+    words[0] + capitalised.slice(1).join(''),
+  ];
   for (let at = 0; at <= name.length; at++) {
     const [before, here, after] = [name.slice(0, at), name.charAt(at), name.slice(at + 1)];
     names.push(before + after, before + after.charAt(0) + here + after.slice(1), before + here.toUpperCase() + after);

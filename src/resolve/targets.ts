@@ -55,6 +55,9 @@ export class TargetFinder {
     if (found.targets.length > 0) found.outcome = 'resolved';
     else if (isUnknown || callees.some((thing) => thing.kind === 'declared' && holdsCallee(thing)))
       found.outcome = 'unknown';
+    // A call through `super` is not dispatched, which questions tell by its confidence.
+    if (opOf(this.code, callee) === Op.Member && opOf(this.code, operand(this.code, callee, 1)) === Op.Super)
+      found.targets = found.targets.map((target) => ({ ...target, confidence: target.confidence && 'exact' }));
     // Also when other types of a union did resolve, so that their namesakes get no false all-clear.
     const member = this.lastOption(callee);
     if (isUnknown && !isImplied && this.hasReceiver(member))

@@ -30,7 +30,7 @@ test('overview gives modules by layer, with owners, and leaves the export as it 
   const { ask, run } = shop();
   run(['index']);
   const before = run(['export']).stdout;
-  expect(run(['overview']).stdout).toContain('L1 billing (src/billing: 3 files, 13 lines; uses storage; Ada 100%)');
+  expect(run(['overview']).stdout).toContain('L1 billing (src/billing: 3 files, 12 lines; uses storage; Ada 100%)');
   expect(run(['export']).stdout).toBe(before);
   const answer = await ask('overview');
   expect(layersOf(answer)).toEqual({ web: 2, billing: 1, storage: 0 });

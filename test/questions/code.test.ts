@@ -53,9 +53,8 @@ def dump(rows):
 describe('callers', () => {
   test('gives hops and call lines, goes through a base class, and keeps guesses apart', async () => {
     expect(await shop.text('callers', 'DiskStore.save', '--depth', '2')).toMatchInlineSnapshot(`
-      "DiskStore.save (shop/stores.py:10) has 2 callers, and 1 more further off:
+      "DiskStore.save (shop/stores.py:10) has 1 caller, and 1 more further off:
       shop/orders.py:4,5 place (via Store.save)
-      shop/stores.py:18 CloudStore.save (via Store.save)
       2 hops:
       shop/orders.py:8 checkout (calls place)
       Guessed by name, as a receiver has no known type:
@@ -161,12 +160,11 @@ test('callees names what may run in place of a method, and goes on into construc
 describe('impact', () => {
   test('lists code by distance, and then tests', async () => {
     expect(await shop.text('impact', 'encode', '--depth', '5')).toMatchInlineSnapshot(`
-      "Changing encode (shop/stores.py:20) may affect 5 symbols in 2 files, 1 guessed symbol, 1 test within 5 hops:
+      "Changing encode (shop/stores.py:20) may affect 4 symbols in 2 files, 1 guessed symbol, 1 test within 5 hops:
       shop/stores.py:11 DiskStore.save
       shop/orders.py:14 dump (uses it)
       2 hops:
       shop/orders.py:4,5 place (calls DiskStore.save; via Store.save)
-      shop/stores.py:18 CloudStore.save (calls DiskStore.save; via Store.save)
       3 hops:
       shop/orders.py:8 checkout (calls place)
       Guessed by name, as a receiver has no known type:

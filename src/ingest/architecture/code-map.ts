@@ -17,7 +17,7 @@ export interface CodeMap {
 }
 
 const TOOLING =
-  /^(\.[^/]+|([^/]+[-_])?(scripts?|tools?|tooling|build|bin|ci|docs?|website|bench(marks?)?|measures|tests?|e2e|release|public))\/|^[^/]*(\.config|^setup|conftest|noxfile)\.\w+$/;
+  /^(\.[^/]+|([^/]+[-_])?(scripts?|tools?|tooling|build|bin|ci|docs?|website|bench(marks?)?|measures|tests?|e2e|release|public)|tests?[-_][^/]+)\/|^[^/]*(\.config|^setup|conftest|noxfile)\.\w+$/;
 
 export async function readCodeMap(graph: GraphReader): Promise<CodeMap> {
   const files = await graph.find({ kinds: ['File'] });

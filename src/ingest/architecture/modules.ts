@@ -95,7 +95,7 @@ function homeOf(path: string, homes: ReadonlySet<string>): string {
   return folder;
 }
 
-/** Short names: `src/main/java/com/shop/cart` is `shop/cart` or `cart`. Where two would be alike, both are paths. */
+/** Short names: `src/main/java/com/shop/cart` is `shop/cart` or `cart`. Of those alike, all but the largest are paths. */
 function namesFor(folders: string[], code: readonly GraphNode[], reserved: ReadonlySet<string>): Map<string, string> {
   const entries = new Map<string, Set<string>>();
   for (const { path } of code.filter(({ role }) => role === undefined)) {
@@ -114,10 +114,11 @@ function namesFor(folders: string[], code: readonly GraphNode[], reserved: Reado
     });
     return [...new Set(telling)].join('/') || folder || '(root)';
   };
+  const sizeOf = (folder: string): number => entries.get(folder)?.size ?? 0;
   const names = new Map<string, string>();
   for (const [name, alike] of groupBy(folders, short)) {
-    const isClear = alike.length === 1 && !reserved.has(name);
-    for (const folder of alike) names.set(folder, isClear ? name : `${folder}${files.has(folder) ? '' : '/'}`);
+    const largest = reserved.has(name) ? undefined : alike.toSorted((a, b) => sizeOf(b) - sizeOf(a))[0];
+    for (const folder of alike) names.set(folder, folder === largest ? name : `./${folder}`);
   }
   return names;
 }

@@ -5,7 +5,7 @@ import { CONTAINERS } from './modules.ts';
 
 /** Words for the shape of code rather than its subject, in the singular. */
 const SHAPE_WORDS: ReadonlySet<string> = new Set(
-  `action adapter api app base button class common component config constant container content context controller core
+  `action adapter api example app base button class common component config constant container content context controller core
   data default definition dialog element entry error exception extra factory field file function get global handler helper
   hook icon impl implementation index info init interface internal item list main manager method middleware misc mod model
   module new object option package plugin provider root service set setup shared simple state support test toggle tool
