@@ -2,6 +2,7 @@ import * as z from 'zod/mini';
 import { type HistorySummary, isCommitId, UNNAMED_COMMIT } from '../../graph/history.ts';
 import type { EdgeKind, GraphEdge, GraphNode } from '../../graph/model.ts';
 import type { GraphReader } from '../../graph/ports.ts';
+import { sumOf } from '../../platform/collections.ts';
 import { UsageError } from '../../platform/errors.ts';
 import { depth, described, text } from '../fields.ts';
 import { oneLine, plural, row } from '../format.ts';
@@ -41,6 +42,8 @@ interface Search {
   /** The edge by which each id was reached. The starts have none. */
   reachedBy: Map<string, GraphEdge | undefined>;
   frontier: string[];
+  /** How many edges leave the frontier, once that has been counted. */
+  cost?: number;
   directions: readonly ('out' | 'in')[];
 }
 
@@ -121,7 +124,19 @@ async function endsNamed(graph: GraphReader, name: string, summary: HistorySumma
   return paths.length > 0 ? paths : ids(await resolveSubject(graph, { symbol: name }));
 }
 
-/** Searches from both ends at once, always widening the smaller side. */
+async function costOf(
+  graph: GraphReader,
+  { frontier, directions }: Search,
+  kinds: readonly EdgeKind[],
+): Promise<number> {
+  const counts = await Promise.all(directions.map((direction) => graph.countEdges(frontier, direction, kinds)));
+  return sumOf(
+    counts.flatMap((byId) => [...byId.values()]),
+    (count) => count,
+  );
+}
+
+/** Searches from both ends at once, always widening the side that has fewer edges to read. */
 async function connect(
   graph: GraphReader,
   forward: Search,
@@ -133,7 +148,8 @@ async function connect(
   const kinds = Object.keys(steps) as EdgeKind[];
   let meeting = forward.frontier.find((id) => backward.reachedBy.has(id));
   for (let taken = 0; meeting === undefined; taken++) {
-    const [near, far] = forward.frontier.length <= backward.frontier.length ? [forward, backward] : [backward, forward];
+    for (const side of [forward, backward]) side.cost ??= await costOf(graph, side, kinds);
+    const [near, far] = Number(forward.cost) <= Number(backward.cost) ? [forward, backward] : [backward, forward];
     if (taken === mostSteps || near.frontier.length === 0 || near.reachedBy.size > MOST_VISITED) return undefined;
     const next: string[] = [];
     for (const direction of near.directions) {
@@ -144,7 +160,7 @@ async function connect(
         next.push(id);
       }
     }
-    near.frontier = next;
+    Object.assign(near, { frontier: next, cost: undefined });
     meeting = next.find((id) => far.reachedBy.has(id));
   }
   const [head, tail] = [walkBack(forward, meeting), walkBack(backward, meeting)];

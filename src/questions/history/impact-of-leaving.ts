@@ -1,24 +1,13 @@
 import * as z from 'zod/mini';
 import { foldersAround, type HistorySummary, isPullId, recency } from '../../graph/history.ts';
 import type { GraphEdge, GraphNode } from '../../graph/model.ts';
-import { groupBy } from '../../platform/collections.ts';
+import { addTo, groupBy, largestFirst } from '../../platform/collections.ts';
 import { limit, text, within } from '../fields.ts';
 import { leftOut, plural, some, withNotes } from '../format.ts';
 import { type Context, defineQuestion } from '../question.ts';
 import { compareText, isWithin } from '../subject.ts';
 import { bestLink, type Event, eventsOf, headline } from './events.ts';
-import {
-  nameOf,
-  nodesById,
-  numberIn,
-  quietNote,
-  type Someone,
-  shortHash,
-  someone,
-  sources,
-  summaryOf,
-  targets,
-} from './past.ts';
+import { nameOf, numberIn, quietNote, type Someone, shortHash, someone, sources, summaryOf, targets } from './past.ts';
 import { resolvePerson } from './person.ts';
 
 export interface Handover {
@@ -47,6 +36,7 @@ export interface Leaving {
 }
 
 const MOST_OPEN = 5;
+const MOST_CANDIDATES = 20;
 
 export const impactOfLeaving = defineQuestion({
   name: 'impact_of_leaving',
@@ -63,18 +53,26 @@ export const impactOfLeaving = defineQuestion({
     evidence.add([person]);
     const own = (await graph.edges([person.id], 'out', ['TOUCHES'])).filter(({ to }) => isWithin(to, input.in));
     const absent = new Set([person.id, ...summary.bots]);
-    const others = (await graph.edges(targets(own), 'in', ['TOUCHES'])).filter(({ from }) => !absent.has(from));
-    const shared = new Set(targets(others));
+    const shared = await sharedFiles(
+      context,
+      own,
+      summary.bots.filter((id) => id !== person.id),
+    );
     const folders = [...groupBy(own, ({ to }) => foldersAround(to).at(-1) ?? '')]
       .map(([folder, edges]) => ({ folder, edges, sole: edges.filter(({ to }) => !shared.has(to)) }))
       .sort(
         (a, b) => b.sole.length - a.sole.length || b.edges.length - a.edges.length || compareText(a.folder, b.folder),
       );
-    const candidates = successors(context, summary, absent, others);
     const shown = folders.slice(0, input.limit).map(async ({ folder, edges, sole }): Promise<Handover> => {
       evidence.add([], sole.length > 0 ? sole.slice(0, 20) : [newest(edges)]);
       const hash = shortHash(String(newest(edges).props?.latest));
-      return { folder, fileCount: edges.length, soleFiles: targets(sole), hash, successor: await candidates(folder) };
+      return {
+        folder,
+        fileCount: edges.length,
+        soleFiles: targets(sole),
+        hash,
+        successor: await successorIn(context, summary, absent, folder),
+      };
     });
     const claims = await graph.edges([person.id], 'in', ['OWNED_BY', 'ASSIGNED_TO']);
     return {
@@ -122,33 +120,43 @@ function handoverRows({ folder, fileCount, soleFiles, hash, successor }: Handove
 const newest = (edges: GraphEdge[]): GraphEdge =>
   edges.reduce((a, b) => (numberIn(b, 'last') > numberIn(a, 'last') ? b : a));
 
-/** Finds the active person with the most recent work in a folder, or failing that in the nearest folder around it. */
-function successors(
+/** Those of somebody's files that another person has changed too. Counting spares reading everybody's edges. */
+async function sharedFiles(
+  { graph }: Context,
+  own: readonly GraphEdge[],
+  bots: readonly string[],
+): Promise<Set<string>> {
+  const authors = await graph.countEdges(targets(own), 'in', ['TOUCHES']);
+  for (const { to } of await graph.edges(bots, 'out', ['TOUCHES'])) addTo(authors, to, -1);
+  return new Set(targets(own).filter((path) => (authors.get(path) ?? 0) > 1));
+}
+
+/** The active person with the most recent work on a folder's own files, or else under it or the nearest folder around it. */
+async function successorIn(
   { graph, evidence }: Context,
   summary: HistorySummary,
   absent: ReadonlySet<string>,
-  known: readonly GraphEdge[],
-): (folder: string) => Promise<Handover['successor']> {
-  const knownPaths = new Set(targets(known));
-  const found = new Map<string, Promise<Handover['successor']>>();
-
-  async function best(folder: string): Promise<Handover['successor']> {
-    const lead = folder ? `${folder}/` : '';
-    const unread = summary.files.filter((path) => path.startsWith(lead) && !knownPaths.has(path));
-    const more = (await graph.edges(unread, 'in', ['TOUCHES'])).filter(({ from }) => !absent.has(from));
-    const byPerson = groupBy([...known.filter(({ to }) => to.startsWith(lead)), ...more], ({ from }) => from);
-    const weigh = (edges: GraphEdge[]): number =>
-      edges.reduce((sum, edge) => sum + numberIn(edge, 'weight') * recency(summary.latest - numberIn(edge, 'last')), 0);
-    const ranked = [...byPerson]
-      .map(([id, edges]) => ({ id, edges, weight: weigh(edges) }))
-      .sort((a, b) => b.weight - a.weight);
-    const people = await nodesById(
-      graph,
-      ranked.slice(0, 20).map(({ id }) => id),
+  start: string,
+): Promise<Handover['successor']> {
+  const lead = (folder: string): string => (folder ? `${folder}/` : '');
+  const around = foldersAround(lead(start)).reverse();
+  for (const [step, folder] of [start, ...around].entries()) {
+    const prefix = lead(folder);
+    const paths = summary.files.filter(
+      (path) => path.startsWith(prefix) && (step > 0 || !path.includes('/', prefix.length)),
     );
-    const person = [...people.values()].find((node) => !someone(node, summary).quiet);
-    if (!person) return folder ? nearest(foldersAround(folder).at(-1) ?? '') : undefined;
-    const edges = byPerson.get(person.id) ?? [];
+    const touches = (await graph.edges(paths, 'in', ['TOUCHES'])).filter(({ from }) => !absent.has(from));
+    const weights = new Map<string, number>();
+    for (const edge of touches)
+      addTo(weights, edge.from, numberIn(edge, 'weight') * recency(summary.latest - numberIn(edge, 'last')));
+    const people = await graph.nodes(
+      largestFirst(weights)
+        .slice(0, MOST_CANDIDATES)
+        .map(([id]) => id),
+    );
+    const person = people.find((node) => !someone(node, summary).quiet);
+    if (!person) continue;
+    const edges = touches.filter(({ from }) => from === person.id);
     evidence.add([person], [newest(edges)]);
     return {
       ...someone(person, summary),
@@ -157,12 +165,7 @@ function successors(
       hash: shortHash(String(newest(edges).props?.latest)),
     };
   }
-
-  function nearest(folder: string): Promise<Handover['successor']> {
-    if (!found.has(folder)) found.set(folder, best(folder));
-    return found.get(folder) as Promise<Handover['successor']>;
-  }
-  return nearest;
+  return undefined;
 }
 
 async function openWorkOf(
