@@ -15,7 +15,7 @@ test.each([
   ['a smart cast', 'fun main(x: Any) {\n  when (x) {\n    is A -> x.go()\n  }\n}'],
   ['a lambda with a receiver', 'fun build(n: Int = 1, body: A.() -> Unit) {}\nfun main() { build { go() } }'],
   ['an extension', 'fun B.toA(): A = A()\nfun main(b: B) { b.toA().go() }'],
-  ['an extension of an outside type', 'fun String.toA(): A = A()\nfun main() { "".toA().go() }'],
+  ['an extension of an outside type', 'fun Int.make() = B()\nfun String.make() = A()\nfun main() { "".make().go() }'],
   ['a type argument', 'fun <T> make(): T = TODO()\nfun main() { make<A>().go() }'],
   ['a wrapped constructor', 'class C\n  internal constructor(val a: A)\nfun main(c: C) { c.a.go() }'],
 ])('a type flows through %s', async (_, code) => {

@@ -23,13 +23,19 @@ export class Calls {
   /** A member, or else an extension. The member comes again so that an unknown receiver stays unknown. */
   member(receiver: Expr, key: string): Expr {
     const member = this.b.member(receiver, key);
-    return this.b.first(member, this.b.name(extensionKey(key)), member);
+    return this.b.first(member, this.extension(receiver, key), member);
+  }
+
+  private extension(receiver: Expr, key: string): Expr {
+    return this.b.call(this.b.name(extensionKey(key)), [receiver]);
   }
 
   navigation(node: SyntaxNode): Expr {
     const { b } = this;
     const receiver = this.lower(node.firstChild);
     const name = nameOf(node.children.at(-1));
+    if (name === 'class') return this.types.literal('KClass');
+    if (name === 'java' && node.firstChild?.text.endsWith('::class')) return this.types.literal('Class');
     if (node.child('::'))
       return b.used(b.first(this.member(receiver, methodKey(name)), b.member(receiver, name)), node.endLine);
     const property = b.used(this.member(receiver, name), node.endLine);
@@ -117,9 +123,9 @@ export class Calls {
     if (receiver === undefined)
       return isClass
         ? b.first(b.name(name), b.name(key))
-        : b.first(b.name(key), b.name(name), b.name(extensionKey(key)));
+        : b.first(b.name(key), b.name(name), this.extension(b.name('this'), key), b.name(key));
     const method = b.member(receiver, key);
-    return b.first(method, isClass ? b.member(receiver, name) : b.name(extensionKey(key)), method);
+    return b.first(method, isClass ? b.member(receiver, name) : this.extension(receiver, key), method);
   }
 
   private expectedLambda(call: Expr, position: number): Lambda {

@@ -17,6 +17,12 @@ import { extensionKey, isType, nameOf, pathOf, Types, typeIn } from './types.ts'
 /** Puts a declaration under a key of the file, class or block that it stands in. */
 type Enlist = (key: string, value: Expr) => void;
 
+interface Entry {
+  index: DeclarationIndex;
+  key: string;
+  enlist: Enlist;
+}
+
 const TEST_ANNOTATION = /@(\w+\.)*(Test|ParameterizedTest|RepeatedTest|TestFactory)\b/;
 const STANDARD_TYPE =
   /^(Any|String|CharSequence|Char|Int|Long|Short|Byte|Float|Double|Boolean|Throwable|Appendable|StringBuilder|Class|Enum|Iterable|Sequence|\w*Array|(Mutable)?(List|Set|Map|Collection))$/;
@@ -258,8 +264,7 @@ class KotlinFile {
     const standalone = constructs || /\bprivate\b/.test(modifiersOf(node));
     const declaration: Declaration = { kind: 'function', name, overload: true, standalone };
     const index = b.declare(declaration, name ? info : undefined);
-    if (name) this.enlistMember(node, receiver, constructs ? CONSTRUCTOR_KEY : methodKey(name), b.ref(index), enlist);
-    this.withReceiver(index, node, receiver, () => {
+    this.define(node, receiver, { index, key: constructs ? CONSTRUCTOR_KEY : methodKey(name), enlist }, () => {
       declaration.parameters = this.parameters(node);
       const result = node.children.find((child) => isType(child) && list && child.start > list.start);
       if (result) declaration.type = types.type(result);
@@ -281,59 +286,49 @@ class KotlinFile {
       kind: getter ? 'Function' : 'Variable',
       ...describe(node, node.child('=') ?? parts[0]),
     });
-    this.enlistMember(node, receiver, name, b.ref(index), enlist);
     if (!receiver)
       enlist(
         methodKey(getterOf(name)),
         b.ref(b.declare({ kind: 'function', name: getterOf(name), inferred: b.ref(index) })),
       );
-    this.withReceiver(index, node, receiver, () => {
+    this.define(node, receiver, { index, key: name, enlist }, () => {
       if (typeIn(variable)) declaration.type = types.type(variable);
       const values = parts.map((part) => this.bodies.lower(part.type === 'getter' ? bodyOf(part) : part));
       declaration.inferred = values[0];
     });
   }
 
-  /** An extension joins its type through a block, unless the type is not the project's. */
-  private enlistMember(
-    node: SyntaxNode,
-    receiver: SyntaxNode | undefined,
-    key: string,
-    value: Expr,
-    enlist: Enlist,
-  ): void {
-    const { b } = this;
-    const path = receiver ? receiverPath(receiver) : [];
-    const [head = '', name = head] = [path[0], path.at(-1)];
-    const isGeneric = node.child('type_parameters')?.children.some((each) => each.child('identifier')?.text === head);
-    if (!receiver) enlist(key, value);
-    else if (!head || isGeneric || STANDARD_TYPE.test(head) || this.foreign.has(head)) enlist(extensionKey(key), value);
-    else {
-      const block = b.declare({ kind: 'class', name: '', extends: this.types.named(path) });
-      b.addMember(block, key, value);
-      b.publish(EXTENSIONS, name, b.ref(block));
-    }
-  }
-
-  private withReceiver(
-    index: DeclarationIndex,
-    node: SyntaxNode,
-    receiver: SyntaxNode | undefined,
-    body: () => void,
-  ): void {
+  /** Lowers a function or property, and enlists it. An extension is also given its receiver. */
+  private define(node: SyntaxNode, receiver: SyntaxNode | undefined, entry: Entry, body: () => void): void {
     const { b, types } = this;
-    const declaration = b.declaration(index);
-    b.inside(index, () => {
+    const declaration = b.declaration(entry.index);
+    const self = b.inside(entry.index, () => {
       this.bodies.lower(node.child('modifiers'));
       declaration.typeParameters = types.typeParameters(node);
-      if (!receiver) return body();
-      const self = b.type(
-        b.usedAsType(types.named(receiverPath(receiver)), receiver.line),
-        types.argumentsOf(receiver),
-      );
-      for (const label of ['this', `this@${declaration.name}`]) b.bind(label, self);
-      b.inside(index, body, { implicitReceiver: self });
+      if (!receiver) return void body();
+      const type = b.type(b.usedAsType(types.named(receiverPath(receiver)), receiver.line), types.argumentsOf(receiver));
+      for (const label of ['this', `this@${declaration.name}`]) b.bind(label, type);
+      b.inside(entry.index, body, { implicitReceiver: type });
+      return type;
     });
+    if (receiver && self !== undefined) this.extend(node, receiverPath(receiver), self, entry);
+    else if (declaration.name) entry.enlist(entry.key, b.ref(entry.index));
+  }
+
+  /** An extension joins its type through a block, unless the type is not the project's. */
+  private extend(node: SyntaxNode, path: readonly string[], self: Expr, { index, key, enlist }: Entry): void {
+    const { b } = this;
+    const [head = '', name = head] = [path[0], path.at(-1)];
+    const isGeneric = node.child('type_parameters')?.children.some((each) => each.child('identifier')?.text === head);
+    if (!head || isGeneric || STANDARD_TYPE.test(head) || this.foreign.has(head)) {
+      const parameters = [{ name: '', type: self }];
+      const selector = b.declare({ kind: 'function', name: '', overload: true, parameters, type: b.ref(index) });
+      enlist(extensionKey(key), b.ref(selector));
+    } else {
+      const block = b.declare({ kind: 'class', name: '', extends: this.types.named(path) });
+      b.addMember(block, key, b.ref(index));
+      b.publish(EXTENSIONS, name, b.ref(block));
+    }
   }
 }
 

@@ -8,7 +8,10 @@ import type { SyntaxNode } from '../syntax/tree.ts';
 /** The member of a function type that holds the type of its receiver. */
 export const RECEIVER_KEY = '<receiver>';
 
-/** An extension of a type that the project does not declare can only be found by its name. */
+/**
+ * An extension of a type that the project does not declare can only be found by its name. Under this key is a function
+ * that takes the receiver and gives the extension, so that overloading chooses among namesakes.
+ */
 export const extensionKey = (key: string): string => `${key} extension`;
 
 export const nameOf = (node: SyntaxNode | undefined): string => node?.text.replaceAll('`', '') ?? '_';
