@@ -27,7 +27,10 @@ export interface Invocation {
 }
 
 function chosen(engine: Engine, callees: Value, args: readonly Argument[]): Value {
-  return callees.length < 2 ? callees : chooseOverloads(engine, callees, args).map(([first]) => first as Thing);
+  if (callees.length < 2) return callees;
+  // Anonymous signatures that fit equally have nothing in common, so any of their results may be meant.
+  const isAnonymous = (thing: Thing): boolean => thing.kind === 'declared' && !thing.entity.declaration.name;
+  return chooseOverloads(engine, callees, args).flatMap((tie) => (tie.every(isAnonymous) ? tie : tie.slice(0, 1)));
 }
 
 /** Puts, in place of a callable instance or module, what it runs. */

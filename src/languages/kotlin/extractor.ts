@@ -306,7 +306,10 @@ class KotlinFile {
       this.bodies.lower(node.child('modifiers'));
       declaration.typeParameters = types.typeParameters(node);
       if (!receiver) return void body();
-      const type = b.type(b.usedAsType(types.named(receiverPath(receiver)), receiver.line), types.argumentsOf(receiver));
+      const type = b.type(
+        b.usedAsType(types.named(receiverPath(receiver)), receiver.line),
+        types.argumentsOf(receiver),
+      );
       for (const label of ['this', `this@${declaration.name}`]) b.bind(label, type);
       b.inside(entry.index, body, { implicitReceiver: type });
       return type;
