@@ -142,7 +142,7 @@ describe('context', () => {
     expect(text.length).toBeLessThanOrEqual(1000);
   });
 
-  test.each(['thanks, that looks good', 'yes', 'what will the weather in Lisbon be now, close to Easter?'])(
+  test.each(['thanks, that looks good', 'yes', 'run the tests', 'what will the weather in Lisbon be now, close to Easter?'])(
     'calls "%s" a weak match',
     async (query) => {
       expect((await ask('context', query)).weak).toBe(true);
@@ -153,10 +153,16 @@ describe('context', () => {
 describe('search', () => {
   const ids = async (query, more) => (await ask('search', query, more)).hits.map(({ id }) => id);
 
-  test('finds a symbol by its name or its words, source first', async () => {
-    for (const query of ['follow_redirect', 'followRedirect', 'redirect follow']) {
-      expect((await ids(query))[0]).toBe('web/redirects.py::follow_redirect');
+  test('finds a symbol by its name or its words', async () => {
+    for (const query of ['encode_payload', 'encodePayload', 'payloads encoding']) {
+      expect((await ids(query)).slice(0, 2)).toEqual(['web/left.py::encode_payload', 'web/right.py::encode_payload']);
     }
+  });
+
+  test('puts a symbol with all of the words above a file with one, and tests after source', async () => {
+    const found = await ids('following redirects');
+    expect(found[0]).toBe('web/redirects.py::follow_redirect');
+    expect(found).toContain('tests/test_redirects.py::test_redirect_is_followed');
   });
 
   test('keeps to a kind, a folder and a limit', async () => {

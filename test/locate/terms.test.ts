@@ -44,7 +44,7 @@ test.each([
     fileTerms('a.ts', SOURCE.join('\n'), SYMBOLS),
     new Map([[wordTerms(word)[0], 1]]),
   );
-  expect(sections.filter(({ body }) => body > 0).map((section) => section.id)).toEqual([id]);
+  expect(sections.filter(({ body }) => body.terms.length > 0).map((section) => section.id)).toEqual([id]);
 });
 
 test('line endings make no difference', () => {

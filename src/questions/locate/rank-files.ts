@@ -3,10 +3,12 @@ import type { GraphNode } from '../../graph/model.ts';
 import type { GraphReader } from '../../graph/ports.ts';
 import { bestDocuments, byScore } from '../../graph/text/bm25.ts';
 import { wordTerms } from '../../graph/text/terms.ts';
-import { addTo, groupBy, largestFirst } from '../../platform/collections.ts';
+import { addTo, groupBy, largestFirst, sumOf } from '../../platform/collections.ts';
+import type { Context } from '../question.ts';
 import { isWithin } from '../subject.ts';
 import type { Clues } from './clues.ts';
 import type { Named } from './named.ts';
+import { type Quote, quotesIn } from './quotes.ts';
 import { FILE_WEIGHTS, type FileSignal, type Signals, weigh } from './weights.ts';
 
 export interface RankedFile {
@@ -14,17 +16,36 @@ export interface RankedFile {
   node: GraphNode;
   score: number;
   signals: Signals<FileSignal>;
+  quotes: Quote[];
 }
 
 /** Enough that tests, which often match best, do not crowd the source out. */
 const MOST_BY_TEXT = 150;
 const MOST_BY_CLUE = 20;
+/** Files whose source is searched for quotations. */
+const MOST_READ = 12;
 const MOST_SEEDS = 12;
 /** A trace passes through much that is not at fault. */
 const FRAME = 0.6;
 
 /** Every file that any clue speaks for, best first. */
-export async function rankFiles(graph: GraphReader, clues: Clues, folder: string | undefined): Promise<RankedFile[]> {
+export async function rankFiles(context: Context, clues: Clues, folder: string | undefined): Promise<RankedFile[]> {
+  const files = await rankUnread(context.graph, clues, folder);
+  const read = files.slice(0, MOST_READ).filter(({ node }) => node.props?.language);
+  const quotes = await quotesIn(
+    context,
+    clues.query.lines,
+    read.map(({ id }) => id),
+  );
+  for (const file of read) {
+    file.quotes = quotes.get(file.id) ?? [];
+    file.signals.quoted = Math.log1p(sumOf(file.quotes, ({ weight }) => weight));
+    file.score = weigh(file.signals, FILE_WEIGHTS);
+  }
+  return files.sort(byScore);
+}
+
+async function rankUnread(graph: GraphReader, clues: Clues, folder: string | undefined): Promise<RankedFile[]> {
   const { postings, scores, titleScores } = clues.text;
   const textSignals = (key: number): Signals<FileSignal> => ({
     body: Math.log1p(scores.body[key] ?? 0),
@@ -46,12 +67,12 @@ export async function rankFiles(graph: GraphReader, clues: Clues, folder: string
     }
   }
 
-  const files = (await graph.nodes([...candidates.keys()])).map((node) => {
+  const files = (await graph.nodes([...candidates.keys()])).map((node): RankedFile => {
     const signals = candidates.get(node.id) as Signals<FileSignal>;
     if (node.role && node.role === clues.query.wanted) signals.wanted = 1;
     else if (node.role === 'test') signals.test = 1;
     else if (node.role || !node.props?.language) signals.aside = 1;
-    return { id: node.id, node, score: 0, signals };
+    return { id: node.id, node, score: 0, signals, quotes: [] };
   });
   // Changelogs and tests change with everything, so the scale is set by the product's own source.
   const own = files.filter(({ signals }) => !signals.test && !signals.aside);

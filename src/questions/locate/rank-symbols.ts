@@ -1,12 +1,12 @@
 import type { GraphNode } from '../../graph/model.ts';
+import type { GraphReader } from '../../graph/ports.ts';
 import { byScore } from '../../graph/text/bm25.ts';
 import type { TermDocument } from '../../graph/text/document.ts';
-import { type Term, words } from '../../graph/text/terms.ts';
+import { type Term, words, wordTerms } from '../../graph/text/terms.ts';
 import { sumOf } from '../../platform/collections.ts';
-import type { Context } from '../question.ts';
 import type { Clues } from './clues.ts';
 import type { RankedFile } from './rank-files.ts';
-import { localScores, matchSections } from './sections.ts';
+import { localScores, matchSections, scoreOf } from './sections.ts';
 import { type Signals, SYMBOL_WEIGHTS, type SymbolSignal, weigh } from './weights.ts';
 
 export interface RankedSymbol {
@@ -21,63 +21,67 @@ export interface RankedSymbol {
   terms: Term[];
 }
 
-const QUOTE_WORDS = 4;
-/** Reading the source costs more than all other signals, and changes the order only near the top. */
-const MOST_READ = { files: 4, symbols: 15, lines: 400 };
-/** A sample's imports and session prompts are in many files, and are no quotation. */
-const UNQUOTABLE = /\bimport\b|>>>/;
+type Candidate = Omit<RankedSymbol, 'node'>;
+
+const PATH_WORD = 0.1;
+/** Of the best file. The second gives half as many, the third a third, and so on. */
+const MOST_SYMBOLS = 40;
 
 /** For each of `files`, its best symbols in order. The first files give most. */
 export async function rankSymbols(
-  context: Context,
+  graph: GraphReader,
   clues: Clues,
   files: readonly RankedFile[],
 ): Promise<RankedSymbol[][]> {
-  const documents = await context.graph.termDocuments(files.map(({ id }) => id));
+  const documents = await graph.termDocuments(files.map(({ id }) => id));
   const shortlists = files.map((file, index) => {
     const document = documents.get(file.id) ?? { symbols: [], entries: Uint32Array.of(0) };
-    return shortlist(file, document, clues).slice(0, Math.ceil(40 / (index + 1)));
+    return shortlist(file, document, clues).slice(0, Math.ceil(MOST_SYMBOLS / (index + 1)));
   });
-  const nodes = new Map(
-    (await context.graph.nodes(shortlists.flat().map(({ id }) => id))).map((node) => [node.id, node]),
-  );
-  const quotable = new Set(clues.query.lines.flatMap(runsOf));
-  return Promise.all(
-    shortlists.map(async (candidates, index) => {
-      const isRead = index < MOST_READ.files && quotable.size > 0;
-      const lines = (isRead && (await context.source(files[index]?.id ?? ''))?.split('\n')) || [];
-      const ranked = candidates.flatMap((candidate, position) => {
-        const node = nodes.get(candidate.id);
-        if (!node) return [];
-        const { signals } = candidate;
-        const isFunction = node.kind === 'Function' || node.kind === 'Test';
-        if (isFunction) signals.function = 1;
-        if (position < MOST_READ.symbols && (isFunction || node.kind === 'Variable')) {
-          const own = lines.slice(node.line - 1, Math.min(node.endLine, node.line + MOST_READ.lines));
-          signals.quoted = Math.log1p(new Set(own.flatMap(runsOf).filter((run) => quotable.has(run))).size);
-        }
-        return { ...candidate, node, score: weigh(signals, SYMBOL_WEIGHTS) };
-      });
-      return ranked.sort(byScore);
-    }),
+  const nodes = new Map((await graph.nodes(shortlists.flat().map(({ id }) => id))).map((node) => [node.id, node]));
+  return shortlists.map((candidates) =>
+    candidates.flatMap((candidate) => withNode(candidate, nodes.get(candidate.id))).sort(byScore),
   );
 }
 
-/** Orders a file's sections by the signals that need neither their nodes nor their source. */
-function shortlist(file: RankedFile, document: TermDocument, clues: Clues): Omit<RankedSymbol, 'node'>[] {
-  const sections = matchSections(file.id, document, clues.text.weights);
-  const local = localScores(sections, clues.text.weights);
-  const names = new Map(sections.map(({ id, name }) => [id, name]));
+function withNode(candidate: Candidate, node: GraphNode | undefined): RankedSymbol[] {
+  if (!node) return [];
+  const { signals, file } = candidate;
+  if (node.kind === 'Function' || node.kind === 'Test') signals.function = 1;
+  if (node.kind !== 'Class' && node.kind !== 'File') {
+    signals.quoted = Math.log1p(
+      sumOf(file.quotes, ({ line, weight }) => (node.line <= line && line <= node.endLine ? weight : 0)),
+    );
+  }
+  return [{ ...candidate, node, score: weigh(signals, SYMBOL_WEIGHTS) }];
+}
+
+/** Orders a file's sections by the signals that do not need their nodes. */
+function shortlist(file: RankedFile, document: TermDocument, clues: Clues): Candidate[] {
+  const { weights } = clues.text;
+  const sections = matchSections(file.id, document, weights);
+  // The words of the path chose the file, and say little about where in it to look.
+  const inPath = new Set(words(file.id).flatMap(wordTerms));
+  const within = new Map([...weights].map(([term, weight]) => [term, inPath.has(term) ? weight * PATH_WORD : weight]));
+  const local = localScores(
+    sections.map(({ body }) => body),
+    within,
+  );
+  const localNames = localScores(
+    sections.map(({ name }) => name),
+    weights,
+  );
+  const names = new Map(sections.map(({ id }, index) => [id, localNames[index]]));
   const named = new Map(clues.named.map(({ node, weight }) => [node.id, weight]));
   const pointers = clues.pointers.filter((pointer) => pointer.file.id === file.id);
-  const candidates = sections.map(({ id, name, length, terms }, index) => {
+  const candidates = sections.map(({ id, name, nameShare, branches, body: { terms } }, index) => {
     const pointed = sumOf(pointers, ({ symbol, weight }) => (symbol?.id === id ? weight : 0));
     const signals: Signals<SymbolSignal> = {
       local: Math.log1p(local[index] ?? 0),
-      name: Math.log1p(name),
+      name: Math.log1p(scoreOf(name, weights) * nameShare),
       ownerName: Math.log1p(index === 0 ? 0 : (names.get(id.slice(0, id.lastIndexOf('.'))) ?? 0)),
       pointed: Math.min(pointed, 1),
-      length: Math.log1p(length),
+      branches: Math.log1p(branches),
       asked: Math.min((named.get(id) ?? 0) + pointed, 1) * clues.directness,
     };
     return { id, file, terms, signals, score: weigh(signals, SYMBOL_WEIGHTS) };
@@ -87,9 +91,4 @@ function shortlist(file: RankedFile, document: TermDocument, clues: Clues): Omit
   );
   // Where only its path or its history speaks for a file, the file itself is the answer.
   return (matching.length > 0 ? matching : candidates.slice(0, 1)).sort(byScore);
-}
-
-function runsOf(line: string): string[] {
-  const all = UNQUOTABLE.test(line) ? [] : words(line);
-  return all.slice(QUOTE_WORDS - 1).map((_, at) => all.slice(at, at + QUOTE_WORDS).join(' '));
 }

@@ -7,6 +7,7 @@ import { cluesIn } from './clues.ts';
 import { rankFiles } from './rank-files.ts';
 import { type RankedSymbol, rankSymbols } from './rank-symbols.ts';
 import { precedentOf, reasonFor, strengthOf } from './reasons.ts';
+import { FILE_EMPHASIS } from './weights.ts';
 
 export interface Located {
   node: GraphNode;
@@ -29,10 +30,11 @@ const MOST_LOCATED = 30;
 
 export async function rank(context: Context, text: string, folder?: string): Promise<Ranking> {
   const clues = await cluesIn(context, text);
-  const files = await rankFiles(context.graph, clues, folder);
-  const byFile = await rankSymbols(context, clues, files.slice(0, MOST_FILES));
+  const files = await rankFiles(context, clues, folder);
+  const byFile = await rankSymbols(context.graph, clues, files.slice(0, MOST_FILES));
   const missing = FEWEST_LOCATED - byFile.flat().length;
-  if (missing > 0) byFile.push(...(await rankSymbols(context, clues, files.slice(MOST_FILES, MOST_FILES + missing))));
+  if (missing > 0)
+    byFile.push(...(await rankSymbols(context.graph, clues, files.slice(MOST_FILES, MOST_FILES + missing))));
   const symbols = interleave(byFile).filter(
     (symbol, index) => index < MOST_LOCATED || byFile.some(([best]) => best === symbol),
   );
@@ -55,7 +57,7 @@ function interleave(byFile: readonly RankedSymbol[][]): RankedSymbol[] {
     const [best] = symbols;
     if (!best) continue;
     const whole = best.score + Math.log(sumOf(symbols, ({ score }) => Math.exp(score - best.score)));
-    for (const symbol of symbols) chances.set(symbol, symbol.file.score + symbol.score - whole);
+    for (const symbol of symbols) chances.set(symbol, FILE_EMPHASIS * symbol.file.score + symbol.score - whole);
     floor = Math.max(floor, chances.get(best) ?? 0);
     chances.set(best, floor);
   }

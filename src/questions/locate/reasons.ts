@@ -6,6 +6,7 @@ import type { Clues } from './clues.ts';
 import type { Precedent } from './precedents.ts';
 import type { QueryTerm } from './query.ts';
 import type { RankedSymbol } from './rank-symbols.ts';
+import { isChatter } from './stop-words.ts';
 
 const MOST_WORDS = 3;
 /** Of a long text, only the heaviest terms need to be accounted for. */
@@ -33,7 +34,7 @@ export function reasonFor(symbol: RankedSymbol, clues: Clues): string {
   const pointer = clues.pointers.find((each) => (each.symbol ?? each.file).id === symbol.id);
   if (pointer) return pointer.isFrame ? 'in the stack trace' : 'pointed at';
   if (isNamedAsCode(symbol, clues)) return 'named';
-  if (signals.quoted) return 'quoted';
+  if ((signals.quoted ?? 0) > Math.LN2) return 'quoted';
   if ((file.signals.sessions ?? 0) >= 0.5) return 'edited for a similar task';
   const { weights } = clues.text;
   const matched = matchedTerms(symbol, clues.query.terms).sort(
@@ -59,11 +60,12 @@ function spelling({ term, word }: QueryTerm): string {
 export function strengthOf(symbol: RankedSymbol, clues: Clues): number {
   const { file, signals } = symbol;
   if (isNamedAsCode(symbol, clues) || file.signals.pointed) return 1;
-  const judged = clues.query.terms.slice(0, MOST_JUDGED);
+  const telling = clues.query.terms.filter(({ word }) => !isChatter(word));
+  const judged = telling.slice(0, MOST_JUDGED);
   const matched = matchedTerms(symbol, judged);
   const value = ({ term, weight }: QueryTerm): number => weight * clues.rarityOf(term);
   const coverage = sumOf(matched, value) / (sumOf(judged, value) || 1);
-  const evidence = sumOf(matchedTerms(symbol, clues.query.terms), ({ term }) => clues.rarityOf(term));
+  const evidence = sumOf(matchedTerms(symbol, telling), ({ term }) => clues.rarityOf(term));
   // One word in common is what small talk has, too.
   const byWords = coverage * Math.min(evidence / ENOUGH_EVIDENCE, 1) * (matched.length > 1 || signals.name ? 1 : 0.5);
   return Math.max(byWords, file.signals.sessions ?? 0);

@@ -11,7 +11,7 @@ import { findSubject, isWithin, kindsOf } from '../subject.ts';
 import { matchFiles } from './file-text.ts';
 import { matchProse } from './prose.ts';
 import { parseQuery, type QueryTerm } from './query.ts';
-import { matchSections } from './sections.ts';
+import { matchSections, scoreOf } from './sections.ts';
 
 export interface Hit extends Brief {
   /** A symbol's signature, or the title of a commit, pull request or doc. */
@@ -109,11 +109,18 @@ async function searchCode(graph: GraphReader, terms: readonly QueryTerm[], scope
     some.reduce((sum, { term }) => sum + (weights.get(term) ?? 0), 0);
   const matches = files.flatMap(({ id: path, key }) => {
     const document = documents.get(path);
-    return (document ? matchSections(path, document, weights) : []).flatMap(({ id, name, body, terms: held }) => {
+    return (document ? matchSections(path, document, weights) : []).flatMap(({ id, name, nameShare, body }) => {
       const byPath = id === path ? (scores.path[key] ?? 0) / 2 : 0;
       const isEnough =
-        weigh(needed.filter(({ term }) => held.includes(term))) + 2 * byPath >= LEAST_COVERAGE * weigh(needed);
-      return isEnough ? { id, score: (name + byPath + BODY_WEIGHT * body) * (aside.has(path) ? ASIDE_WEIGHT : 1) } : [];
+        weigh(needed.filter(({ term }) => body.terms.includes(term))) + 2 * byPath >= LEAST_COVERAGE * weigh(needed);
+      return isEnough
+        ? {
+            id,
+            score:
+              (scoreOf(name, weights) * nameShare + byPath + BODY_WEIGHT * scoreOf(body, weights)) *
+              (aside.has(path) ? ASIDE_WEIGHT : 1),
+          }
+        : [];
     });
   });
   const ids = matches.sort(byScore).map(({ id }) => id);

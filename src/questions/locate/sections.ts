@@ -2,70 +2,78 @@
 import { symbolId } from '../../graph/ids.ts';
 import { presence, type Shape } from '../../graph/text/bm25.ts';
 import type { TermDocument } from '../../graph/text/document.ts';
-import { FIELDS, type Term } from '../../graph/text/terms.ts';
+import { FIELDS, type Term, wordTerms } from '../../graph/text/terms.ts';
 import { addTo } from '../../platform/collections.ts';
+
+/** The query's terms that a text holds, and for each of them how strongly, from 0 to 1. */
+export interface Held {
+  terms: Term[];
+  presences: number[];
+}
 
 export interface Section {
   /** Of the symbol, or of the file for what lies outside all of its symbols. */
   id: string;
-  /** BM25 over its own lines. */
-  body: number;
-  /** The weight of the query's terms in its name, times the share of the name that they make up. */
-  name: number;
-  /** In terms. */
-  length: number;
-  /** The query's terms that its lines hold. */
-  terms: Term[];
-  /** For each of `terms`, how strongly, from 0 to 1. */
-  presences: number[];
+  /** In its own lines. */
+  body: Held;
+  name: Held;
+  /** How much of its name the query has, from 0 to 1. */
+  nameShare: number;
+  /** How often it says `if`, `for` and the like. */
+  branches: number;
 }
 
 const SHAPE: Shape = { saturation: 1.2, lengthPenalty: 0.6 };
-/** A constant, so that a symbol's score does not depend on which other files were looked at. */
+/** In terms. A constant, so that a symbol's score does not depend on which other files were looked at. */
 const USUAL_LENGTH = 100;
+const BRANCH_TERMS = new Set(['if', 'elif', 'else', 'for', 'while', 'case'].flatMap(wordTerms));
 
-/** Every section, the file's own first. `weights` is by body term. It reads the entries directly, being the hottest loop. */
-export function matchSections(path: string, document: TermDocument, weights: ReadonlyMap<Term, number>): Section[] {
+/** Every section, the file's own first. It reads the entries directly, being the ranker's hottest loop. */
+export function matchSections(path: string, document: TermDocument, asked: ReadonlyMap<Term, number>): Section[] {
   const { symbols, entries } = document;
   const sections: Section[] = [];
   for (let at = 0; at < entries.length; ) {
     const end = at + 1 + 2 * (entries[at] as number);
-    const hits: number[] = [];
+    const terms: Term[] = [];
+    const counts: number[] = [];
+    const nameTerms: Term[] = [];
     let length = 0;
-    let nameTerms = 0;
-    let nameHits = 0;
-    let nameWeight = 0;
+    let nameLength = 0;
+    let branches = 0;
     for (at++; at < end; at += 2) {
       const term = entries[at] as number;
-      length += entries[at + 1] as number;
+      const count = entries[at + 1] as number;
+      length += count;
       if ((term & 3) === FIELDS.name) {
-        const weight = weights.get(term - FIELDS.name) ?? 0;
-        nameTerms++;
-        nameHits += Math.sign(weight);
-        nameWeight += weight;
-      } else if (weights.has(term)) hits.push(at);
+        nameLength++;
+        if (asked.has(term - FIELDS.name)) nameTerms.push(term - FIELDS.name);
+      } else if (asked.has(term)) {
+        terms.push(term);
+        counts.push(count);
+      } else if (BRANCH_TERMS.has(term)) branches += count;
     }
-    const terms = hits.map((hit) => entries[hit] as number);
-    const presences = hits.map((hit) => presence(entries[hit + 1] as number, length / USUAL_LENGTH, SHAPE));
     sections.push({
       id: sections.length === 0 ? path : symbolId(path, symbols[sections.length - 1] as string),
-      body: terms.reduce((sum, term, index) => sum + (weights.get(term) as number) * (presences[index] as number), 0),
-      name: nameHits && (nameWeight * nameHits) / nameTerms,
-      length,
-      terms,
-      presences,
+      body: { terms, presences: counts.map((count) => presence(count, length / USUAL_LENGTH, SHAPE)) },
+      name: { terms: nameTerms, presences: nameTerms.map(() => 1) },
+      nameShare: nameTerms.length / (nameLength || 1),
+      branches,
     });
   }
   return sections;
 }
 
-/** BM25 in which rarity is that among these sections: a word that all of a file's functions have picks none of them. */
-export function localScores(sections: readonly Section[], weights: ReadonlyMap<Term, number>): number[] {
+export function scoreOf({ terms, presences }: Held, weights: ReadonlyMap<Term, number>): number {
+  return terms.reduce((sum, term, index) => sum + (weights.get(term) ?? 0) * (presences[index] as number), 0);
+}
+
+/** Scores with rarity taken among these texts too: a word that all of a file's functions have picks none of them. */
+export function localScores(texts: readonly Held[], weights: ReadonlyMap<Term, number>): number[] {
   const holders = new Map<Term, number>();
-  for (const { terms } of sections) for (const term of terms) addTo(holders, term, 1);
-  const value = (term: Term): number =>
-    Math.sqrt(weights.get(term) ?? 0) * Math.log1p(sections.length / (holders.get(term) ?? 1));
-  return sections.map(({ terms, presences }) =>
-    terms.reduce((sum, term, index) => sum + value(term) * (presences[index] as number), 0),
-  );
+  for (const { terms } of texts) for (const term of terms) addTo(holders, term, 1);
+  const local = new Map<Term, number>();
+  for (const [term, count] of holders) {
+    local.set(term, Math.sqrt(weights.get(term) ?? 0) * Math.log1p(texts.length / count));
+  }
+  return texts.map((text) => scoreOf(text, local));
 }

@@ -3,7 +3,7 @@ const STOP_WORDS = new Set(
   `a about above actual actually after again all also although always am an and another any anything appear appears are aren
   as at be because been before behavior behaviour being believe below between both bug but by can cannot cc could couldn
   currently describe did didn do does doesn doing don done due during each eg either else etc even every example expected
-  explain fix fixed fixes following for from further get gets give gives given go going got had happen happens has have
+  explain fix fixed fixes for from further get gets give gives given go going got had happen happens has have
   having he hello help her here hi him his how however ie if in incorrect incorrectly instead into is isn issue it its
   itself just know let like ll look looks made make makes many may maybe me might more most much must my need needs no nor
   not now of off ok okay on once one only or other our out over own please probably problem properly quite rather re really
@@ -15,4 +15,15 @@ const STOP_WORDS = new Set(
 
 export function isStopWord(word: string): boolean {
   return STOP_WORDS.has(word.toLowerCase());
+}
+
+// What people say to an agent about the work itself. Code has these words too, so they are searched but prove nothing.
+const CHATTER = new Set(
+  `ahead answer branch bump change changed changes check commit conflicts continue double git good great keep longer main
+  merge nice open pr pull push readme rebase redo revert review run ship shorter start status stop summarise summarize
+  summary test tests time today undo update version write`.split(/\s+/),
+);
+
+export function isChatter(word: string): boolean {
+  return CHATTER.has(word.toLowerCase());
 }

@@ -14,6 +14,8 @@ export const FILE_WEIGHTS = {
   reached: 0.8,
   /** The text has its path, a link to it, or a stack frame in it. */
   pointed: 2.5,
+  /** It holds runs of a message that the text quotes. */
+  quoted: 2,
   /** Commits with a message like the text changed it. The most changed file has 1. */
   similarCommits: 2,
   /** A pull request, issue or commit that the text cites changed it. */
@@ -34,17 +36,19 @@ export const SYMBOL_WEIGHTS = {
   /** log(1 + BM25) of its own lines, with rarity taken within the file. */
   local: 2.5,
   /** log(1 + the weight of the query's terms in its name). */
-  name: 2,
-  /** The same for its class. */
-  ownerName: 2,
+  name: 1.8,
+  /** The same for the class or function around it, with rarity taken among the file's names. */
+  ownerName: 1.1,
   pointed: 3,
-  /** Four words in a row of the text stand in its lines, as in an error message or pasted code. */
-  quoted: 1,
-  /** log(1 + its terms). Longer code has more room for faults. */
-  length: 0.6,
-  function: 2.5,
+  quoted: 2.5,
+  /** log(1 + its branches), which leave room for faults. */
+  branches: 0.5,
+  function: 3,
   asked: 12,
 };
+
+/** When the symbols of all files are put in one order, their file's score counts this many times. */
+export const FILE_EMPHASIS = 1.5;
 
 export type FileSignal = keyof typeof FILE_WEIGHTS;
 export type SymbolSignal = keyof typeof SYMBOL_WEIGHTS;
