@@ -48,8 +48,9 @@ interface Entrance {
   via?: StandIn;
 }
 
-/** Nodes a query, so that a walk that is limited by `most` does not read a whole level of a large graph. */
+/** Nodes a query. A walk that is limited by `most` takes fewer, so that it stops soon among much-used ones. */
 const BATCH = 250;
+const LIMITED_BATCH = 16;
 
 export async function dependents(graph: GraphReader, seeds: readonly GraphNode[], walk: Walk): Promise<Dependents> {
   const walker = new Walker(graph, walk, seeds);
@@ -136,9 +137,10 @@ class Walker {
     edgesInto: (targets: GraphNode[]) => Promise<GraphEdge[]>,
   ): Promise<Reached[]> {
     const start = this.reached.length;
-    for (let at = 0; at < entrances.length && !this.isFull(); at += BATCH) {
+    const size = this.walk.most === undefined ? BATCH : LIMITED_BATCH;
+    for (let at = 0; at < entrances.length && !this.isFull(); at += size) {
       const batch = new Map<string, Entrance>();
-      for (const entrance of entrances.slice(at, at + BATCH)) {
+      for (const entrance of entrances.slice(at, at + size)) {
         if (!batch.has(targetOf(entrance).id)) batch.set(targetOf(entrance).id, entrance);
       }
       await this.take(await edgesInto([...batch.values()].map(targetOf)), batch);

@@ -27,7 +27,7 @@ export async function resolveSubject(graph: GraphReader, input: SubjectInput): P
 export async function findSubject(graph: GraphReader, { symbol, file, kind }: SubjectInput): Promise<GraphNode[]> {
   const kinds = kindsOf(kind);
   const text = symbol.trim().replace(/^`(.*)`$/, '$1');
-  for (const lookUp of [byId, byLine, byPathAndName, byName, byPath, byInheritance, byHash]) {
+  for (const lookUp of [byId, byLine, byPathAndName, byName, byPath, byInheritance, byTitle, byHash]) {
     const found = (await lookUp(graph, text)).filter(
       (node) => (!kinds || kinds.includes(node.kind)) && (!file || isPathOf(node.path, file)),
     );
@@ -131,8 +131,12 @@ async function byName(graph: GraphReader, text: string): Promise<GraphNode[]> {
   const named = await graph.find({ names: [...new Set([text, parts.at(-1) ?? text])] });
   const direct = named.filter((node) => node.name === text || `.${node.qualname}`.endsWith(`.${dotted}`));
   const found = direct.length > 0 ? direct : named.filter((node) => isQualifiedByModule(node, dotted));
-  const code = found.filter((node) => node.path !== '');
-  return code.length > 0 ? code : found;
+  return found.filter((node) => node.path !== '');
+}
+
+/** A person, a module or another node that is in no file. Code and folders of that name come first. */
+function byTitle(graph: GraphReader, text: string): Promise<GraphNode[]> {
+  return graph.find({ names: [text] });
 }
 
 /** As in `click.core.Context` or `click.Context`, where the leading parts are folders or the file. */

@@ -89,6 +89,13 @@ test('codelore.json declares, corrects and removes modules and features', async 
   expect((await ask('feature', 'checkout')).data.feature).toMatchObject({ declared: true, memberCount: 2 });
 });
 
+test('a module or a feature is a subject that stands for its files', async () => {
+  const { text } = shop();
+  await text('overview');
+  for (const subject of ['storage', 'module:storage', 'Storage'])
+    expect(await text('impact', subject), subject).toContain('invoice (calls rows)');
+});
+
 test('clusters follow references, not folders', async () => {
   const group = (name) =>
     ['a', 'b', 'c'].map((folder, at, all) => [

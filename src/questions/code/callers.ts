@@ -29,7 +29,7 @@ export const callers = defineQuestion({
 
   ask: (input, context) =>
     answerApart(context.graph, input, async ({ subject, nodes }, sharers) => {
-      const seeds = nodes[0]?.kind === 'File' ? await withContents(context.graph, nodes) : nodes;
+      const seeds = nodes[0]?.qualname === '' ? await withContents(context.graph, nodes) : nodes;
       context.evidence.add(nodes.slice(0, 1));
       const most = Math.max(MOST_WALKED / sharers, input.limit);
       const walk = { depth: input.depth, kinds: KINDS, guesses: true, overriders: true, most };

@@ -68,7 +68,7 @@ export const impact = defineQuestion({
         routes: pick(ofKind('Route'), Math.ceil(rows / 3)),
         tests: testFiles(context, ofKind('Test')),
         coChanging: (await companionsOf(context, nodes, input.in, MOST_COMPANIONS)).shown,
-        unresolved: await unresolvedBeside(context, seeds.length > MOST_WALKED ? [] : seeds, kept, input.in),
+        unresolved: await unresolvedBeside(context, walked.truncated ? [] : seeds, kept, input.in),
         truncated: walked.truncated,
         goesOn: !walked.truncated && (await isUsed(graph, code, input.depth)),
       };

@@ -65,9 +65,12 @@ function targetsOf(nodes: GraphNode[], text: string): Target[] {
   return [{ subject: { id: name, kind: 'Module', name, qualname: '', path: '', line: 0, endLine: 0 }, nodes }];
 }
 
-/** These nodes and every symbol declared inside them. */
+/** These nodes and every symbol declared inside them. A module or a feature holds its files. */
 export async function withContents(graph: GraphReader, nodes: readonly GraphNode[]): Promise<GraphNode[]> {
-  const all = new Map(nodes.map((node) => [node.id, node]));
+  const groups = nodes.filter(({ kind }) => kind === 'Module' || kind === 'Feature').map(({ id }) => id);
+  const members = await graph.edges(groups, 'in', ['BELONGS_TO', 'IMPLEMENTS']);
+  const files = await graph.nodes(members.map(({ from }) => from));
+  const all = new Map([...nodes, ...files].map((node) => [node.id, node]));
   for (let level = [...all.keys()]; level.length > 0; ) {
     const inner = (await graph.edges(level, 'out', ['DEFINES'])).map((edge) => edge.to).filter((id) => !all.has(id));
     const found = await graph.nodes(inner);
