@@ -117,7 +117,9 @@ export class Bodies {
     const name = nameOf(node);
     if (name === 'null' || name === 'continue' || name === 'break') return NOTHING;
     if (name === 'true' || name === 'false') return this.types.literal('Boolean');
-    return this.b.used(this.b.name(name), node.line);
+    // Reading a local is no use of the property that it was assigned from.
+    const isLocal = this.calls.locals.has(name) && this.b.isBound(name);
+    return isLocal ? this.b.name(name) : this.b.used(this.b.name(name), node.line);
   }
 
   private local(node: SyntaxNode): Expr {

@@ -14,6 +14,8 @@ interface Lambda {
 export const getterOf = (name: string): string => `get${name.charAt(0).toUpperCase()}${name.slice(1)}`;
 
 export class Calls {
+  readonly locals = new Set<string>();
+
   constructor(
     private readonly b: FactsBuilder,
     private readonly types: Types,
@@ -108,9 +110,11 @@ export class Calls {
   /** Binds `name`, `name: Type` or `(first, second)`. */
   destructure(node: SyntaxNode | undefined, value: Expr): void {
     const { b } = this;
-    if (node?.type === 'variable_declaration')
-      b.bind(nameOf(node.child('identifier')), typeIn(node) ? this.types.type(node) : value);
-    else
+    if (node?.type === 'variable_declaration') {
+      const name = nameOf(node.child('identifier'));
+      b.bind(name, typeIn(node) ? this.types.type(node) : value);
+      this.locals.add(name);
+    } else
       for (const [index, part] of node?.children.entries() ?? [])
         this.destructure(part, b.call(b.member(value, methodKey(`component${index + 1}`))));
   }

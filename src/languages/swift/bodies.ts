@@ -3,7 +3,7 @@ import type { FactsBuilder } from '../builder.ts';
 import { LAST_PARAMETER, methodKey, NOTHING, OUTSIDE, UNKNOWN } from '../expressions.ts';
 import type { Expr } from '../facts.ts';
 import type { SyntaxNode } from '../syntax/tree.ts';
-import { isType, nameOf, pathOf, type Types, typeIn } from './types.ts';
+import { isType, labelled, nameOf, pathOf, type Types, typeIn } from './types.ts';
 
 const LITERALS: Record<string, string> = {
   line_string_literal: 'String',
@@ -16,7 +16,16 @@ const LITERALS: Record<string, string> = {
 const isImplicitMember = (node: SyntaxNode): boolean =>
   node.type === 'prefix_expression' && node.child('.') !== undefined;
 
+function argumentsIn(part: SyntaxNode): { name: string; value: SyntaxNode | undefined }[] {
+  if (part.type === 'value_arguments')
+    return part.children.map((each) => ({ name: nameOf(each.field('name')), value: each.field('value') }));
+  const name = part.previous?.type === ':' ? nameOf(part.previous.previous) : LAST_PARAMETER;
+  return part.type === 'lambda_literal' ? [{ name, value: part }] : [];
+}
+
 export class Bodies {
+  /** Reading a local is no use of the property that it was assigned from. */
+  private readonly locals = new Set<string>();
   /** The declared result of the function that is being lowered. */
   result: Expr = UNKNOWN;
 
@@ -34,6 +43,7 @@ export class Bodies {
       case undefined:
         return UNKNOWN;
       case 'simple_identifier':
+        if (this.locals.has(node.text) && b.isBound(node.text)) return b.name(node.text);
         return b.used(b.name(node.text === 'Self' ? 'self' : nameOf(node)), node.line);
       case 'self_expression':
       case 'super_expression':
@@ -141,7 +151,7 @@ export class Bodies {
     const name = nameOf(isMember ? node.field('suffix')?.firstChild : node.field('target'));
     if (name === 'init' && !/^(self|super)\./.test(node.text)) return receiver;
     const method = b.member(receiver, methodKey(name));
-    return b.first(method, b.member(receiver, name), method);
+    return isMember ? b.first(method, b.member(receiver, name), method) : method;
   }
 
   private call(node: SyntaxNode, expected: Expr): Expr {
@@ -157,17 +167,9 @@ export class Bodies {
     const isSubscript = parts[0]?.child('[') !== undefined;
     const callee = isSubscript ? b.member(this.lower(target), methodKey('subscript')) : this.callee(target, expected);
     const pending = b.pending();
-    const args: Expr[] = [];
-    const pass = (label: string | undefined, value: SyntaxNode | undefined): void => {
-      const lowered = this.lower(value, b.expected(pending, args.length));
-      args.push(label === undefined ? lowered : b.keyword(label, lowered));
-    };
-    for (const part of parts) {
-      if (part.type === 'value_arguments')
-        for (const each of part.children) pass(each.field('name') && nameOf(each.field('name')), each.field('value'));
-      else if (part.type === 'lambda_literal')
-        pass(part.previous?.type === ':' ? part.previous.previous?.text : LAST_PARAMETER, part);
-    }
+    const args = labelled(parts.flatMap(argumentsIn)).map(({ name, value }, position) =>
+      b.keyword(name, this.lower(value, b.expected(pending, position))),
+    );
     const call = b.call(callee, args);
     b.fill(pending, call);
     return isSubscript ? b.implied(call, target.endLine) : b.called(call, target.endLine);
@@ -196,7 +198,8 @@ export class Bodies {
     let pattern: SyntaxNode | undefined;
     let declared: Expr | undefined;
     const settle = (value: Expr): void => {
-      if (pattern) this.bindPattern(pattern, declared ?? value);
+      // In `if case .some(let x) = value`, the pattern is only the part in parentheses.
+      if (pattern) this.bindPattern(pattern, pattern.next?.type === ')' ? UNKNOWN : (declared ?? value));
       [pattern, declared] = [undefined, undefined];
     };
     for (const part of node.children) {
@@ -219,7 +222,10 @@ export class Bodies {
     const inner = pattern.children.filter(({ type }) => type === 'pattern');
     const name = pattern.type === 'simple_identifier' ? pattern : pattern.child('simple_identifier');
     const isCase = pattern.child('.') !== undefined;
-    if (name && !isCase && inner.length === 0 && name.text !== 'self') b.bind(nameOf(name), value);
+    if (name && !isCase && inner.length === 0 && name.text !== 'self') {
+      b.bind(nameOf(name), value);
+      this.locals.add(nameOf(name));
+    }
     const cast = pattern.child('as') ? this.types.type(typeIn(pattern)) : value;
     for (const [position, part] of inner.entries())
       this.bindPattern(part, isCase ? UNKNOWN : inner.length > 1 ? b.item(value, position) : cast);

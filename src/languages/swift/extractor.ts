@@ -11,7 +11,7 @@ import { Bodies } from './bodies.ts';
 import { library } from './outline.ts';
 import { EVERYWHERE, EXTENSIONS, moduleNamespace, moduleOf, STAND_INS, STANDARD, semantics } from './semantics.ts';
 import { simplify } from './simplify.ts';
-import { isType, nameOf, pathOf, Types, typeIn } from './types.ts';
+import { isType, labelled, nameOf, pathOf, Types, typeIn } from './types.ts';
 
 /** Puts a declaration under a key of the file, type or block that it stands in. */
 type Enlist = (key: string, value: Expr) => void;
@@ -145,12 +145,13 @@ class SwiftFile {
         standalone: true,
       };
       const entry = this.define(declaration, { kind: 'Variable', ...describe(node) }, () => {
-        if (values)
-          declaration.parameters = values.children
-            .filter(isType)
-            .map((type) => ({ name: type.previous?.previous?.text ?? '', type: this.types.type(type) }));
+        const parameters = values?.children.filter(isType).map((type) => ({
+          name: type.previous?.type === ':' ? nameOf(type.previous.previous) : '_',
+          type: this.types.type(type),
+        }));
+        declaration.parameters = parameters && labelled(parameters);
       });
-      b.addMember(holder, declaration.name, entry);
+      b.addMember(holder, values ? methodKey(declaration.name) : declaration.name, entry);
     }
   }
 
@@ -173,7 +174,7 @@ class SwiftFile {
     const defined = this.define(declaration, info, () => {
       const outer = bodies.result;
       declaration.typeParameters = types.typeParameters(node);
-      declaration.parameters = written.map((each) => this.parameter(each));
+      declaration.parameters = labelled(written.map((each) => this.parameter(each)));
       declaration.type = types.type(typeIn(node));
       if (isTest)
         for (const hook of ['setUp', 'setUpWithError', 'tearDown'])
@@ -192,7 +193,8 @@ class SwiftFile {
     const optional = node.next?.type === '=';
     if (optional) this.bodies.lower(node.next?.next, type);
     this.b.bind(nameOf(node.field('name')), rest ? this.types.standard('Array', type) : type);
-    return { name: nameOf(node.firstChild), type, rest, optional };
+    const isUnlabelled = node.parent?.type === 'subscript_declaration' && !node.field('external_name');
+    return { name: isUnlabelled ? '_' : nameOf(node.firstChild), type, rest, optional };
   }
 
   private properties(node: SyntaxNode, enlist: Enlist): void {

@@ -12,6 +12,12 @@ export const pathOf = (type: SyntaxNode): string[] =>
     nameOf,
   );
 
+/** Gives those that have no label one by their order, since a labelled parameter takes no argument without its label. */
+export function labelled<Item extends { name: string }>(items: readonly Item[]): Item[] {
+  let count = 0;
+  return items.map((item) => (item.name === '_' ? { ...item, name: `_${count++}` } : item));
+}
+
 export class Types {
   constructor(private readonly b: FactsBuilder) {}
 
@@ -44,7 +50,7 @@ export class Types {
       case 'function_type': {
         const list = node.field('params');
         const items = list?.type === 'tuple_type' ? list.children : [list];
-        const parameters = items.map((item) => ({ name: '', type: this.type(item) }));
+        const parameters = labelled(items.map((item) => ({ name: '_', type: this.type(item) })));
         return b.ref(b.declare({ kind: 'function', name: '', parameters, type: this.type(typeIn(node)) }));
       }
       default:
