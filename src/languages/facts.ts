@@ -19,6 +19,8 @@ export interface Parameter {
   type: Expr;
   optional?: boolean;
   rest?: boolean;
+  /** For a rest parameter, the type of one argument that stands for all of the rest. */
+  all?: Expr;
 }
 
 export interface Declaration {
@@ -56,6 +58,8 @@ export interface Declaration {
   neverNull?: boolean;
   /** For choosing overloads: the types that its values convert to unasked, best first. */
   convertsTo?: Expr[];
+  /** It is for another platform or configuration than the usual one, as a whole file may be. */
+  isVariant?: boolean;
   /** A function that overrides nothing, whatever its name: a constructor, or a private or static method. */
   standalone?: boolean;
   /**

@@ -7,7 +7,7 @@ import type { Engine } from './engine.ts';
 import { ancestryOf, directBases, extendedBy } from './hierarchy.ts';
 import { namespaceMember, publishedValue } from './namespaces.ts';
 import { haveSameParameters } from './parameters.ts';
-import { type Entity, type Instance, instance, type SourceFile, type Value } from './values.ts';
+import { type Entity, type Instance, instance, isVariant, type SourceFile, type Value } from './values.ts';
 
 const entitiesIn = (value: Value): Entity[] =>
   value.flatMap((thing) => (thing.kind === 'declared' ? [thing.entity] : []));
@@ -24,16 +24,16 @@ export function linkInheritance(engine: Engine, file: SourceFile, edges: EdgeSet
     if (isBlock && type) bases.push(...instancesIn(directBases(engine, type)));
     if (bases.length > 0 || file.semantics.implicitInterfaces) linkMethods(engine, edges, entity, type, bases);
   }
-  if (file.facts.isVariant) linkVariants(engine, file, edges);
+  if (file.facts.isVariant || file.facts.declarations.some((each) => each.isVariant)) linkVariants(engine, file, edges);
 }
 
 /** Calls go to the usual build's function, and reach its variants as they reach a method's overrides. */
 function linkVariants(engine: Engine, file: SourceFile, edges: EdgeSet): void {
   function link(table: Record<string, Expr>, usual: (key: string) => Value): void {
     for (const [key, expr] of Object.entries(table))
-      for (const variant of entitiesIn(engine.named(file, expr)).filter(canOverride))
+      for (const variant of entitiesIn(engine.named(file, expr)).filter(canOverride).filter(isVariant))
         for (const other of entitiesIn(usual(key)))
-          if (!other.file.facts.isVariant) addEdge(edges, 'OVERRIDES', file, variant, other);
+          if (!isVariant(other)) addEdge(edges, 'OVERRIDES', file, variant, other);
   }
   for (const [namespace, table] of Object.entries(file.facts.published))
     link(table, (key) => namespaceMember(engine, namespace, key));

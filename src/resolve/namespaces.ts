@@ -1,7 +1,7 @@
 import type { Engine } from './engine.ts';
-import { type Thing, UNKNOWN_VALUE, type Value } from './values.ts';
+import { isVariant, type Thing, UNKNOWN_VALUE, type Value } from './values.ts';
 
-const isUsual = (thing: Thing): boolean => thing.kind !== 'declared' || !thing.entity.file.facts.isVariant;
+export const isUsual = (thing: Thing): boolean => thing.kind !== 'declared' || !isVariant(thing.entity);
 
 /** What all files together publish under one key, those of the usual build first. */
 export function publishedValue(engine: Engine, namespace: string, key: string): Value {

@@ -76,7 +76,9 @@ class Describer {
     const { extends: extended, ...flags } = rest;
     const singles = [type, guard, becomes, extended].map((expr) => this.expression(expr));
     const lists = [bases, typeParameters, convertsTo].map((exprs) => exprs && this.list(exprs));
-    const typed = parameters?.map((each) => [each.name, each.optional, each.rest, this.expression(each.type)].join());
+    const typed = parameters?.map((each) =>
+      [each.name, each.optional, each.rest, this.expression(each.type), this.expression(each.all)].join(),
+    );
     // What satisfies a structural interface depends on all of its keys, and not on one.
     const keys = declaration.structural ? Object.keys(members ?? {}) : [];
     const defined = Object.entries(flags).filter(([, value]) => value !== undefined);

@@ -1,4 +1,5 @@
 // Chooses among overloads by how well the arguments fit. A lower cost is a better fit.
+import type { Expr } from '../languages/facts.ts';
 import { signaturesOf } from './callables.ts';
 import type { Argument, Engine } from './engine.ts';
 import { ancestryOf } from './hierarchy.ts';
@@ -12,7 +13,7 @@ const COST = {
   anything: 60,
   possible: 70,
   conversion: 100,
-  omitted: 200,
+  omitted: 0.01,
   rest: 1000,
   mismatch: 100_000,
 };
@@ -66,17 +67,19 @@ function takesCount({ entity }: Declared, args: readonly Argument[]): boolean {
 
 function callCost(engine: Engine, callee: Declared, args: readonly Argument[]): number {
   const { parameters = [] } = callee.entity.declaration;
-  let total = parameters.some(({ rest }) => rest)
-    ? COST.rest
-    : COST.omitted * Math.max(0, parameters.length - args.length);
+  let total = COST.omitted * Math.max(0, parameters.length - args.length);
+  let restCost = parameters.some(({ rest }) => rest) ? COST.rest : 0;
   for (const [position, arg] of args.entries()) {
     const parameter = arg.isSpread ? undefined : parameterFor(callee.entity, arg, position);
     if (!parameter) continue;
-    const cost = valueCost(engine, arg.value(), parameterType(engine, callee, parameter));
-    // The last argument may be all of the rest at once, as an array.
-    total += parameter.rest ? Math.min(cost, COST.mismatch / 2) : cost;
+    const costAs = (type: Expr): number =>
+      valueCost(engine, arg.value(), parameterType(engine, callee, { name: '', type }));
+    const asAll =
+      parameter.all !== undefined && args.length === parameters.length ? costAs(parameter.all) : COST.mismatch;
+    if (asAll < COST.similarName && arg.value().some(isKnown)) restCost = asAll;
+    else total += costAs(parameter.type);
   }
-  return total;
+  return total + restCost;
 }
 
 export function accepts(engine: Engine, wanted: Value, actual: Value): boolean {

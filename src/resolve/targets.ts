@@ -6,6 +6,7 @@ import type { Expr } from '../languages/facts.ts';
 import { callMemberOf } from './callables.ts';
 import type { Engine } from './engine.ts';
 import { Evaluation } from './evaluation.ts';
+import { isUsual } from './namespaces.ts';
 import { chooseOverloads } from './overloads.ts';
 import { namesType, read } from './types.ts';
 import { type Declared, isDeclared, isKnown, type SourceFile, type Thing, type Value } from './values.ts';
@@ -33,13 +34,17 @@ const isTypeOnly = (thing: Thing): boolean =>
 const isSeparateOverload = (thing: Thing): boolean =>
   thing.kind === 'declared' && thing.entity.file.semantics.inheritsOverloads === true;
 
+function preferring(value: Value, isPreferred: (thing: Thing) => boolean): Value {
+  return value.some(isPreferred) ? value.filter(isPreferred) : value;
+}
+
 export class TargetFinder {
   private readonly evaluation: Evaluation;
   private readonly code: Int32Array;
 
   constructor(
     private readonly engine: Engine,
-    file: SourceFile,
+    private readonly file: SourceFile,
   ) {
     this.evaluation = new Evaluation(engine, file);
     this.code = file.facts.code;
@@ -118,12 +123,21 @@ export class TargetFinder {
     }
     found.dependsOnArguments = true;
     // A function hides a class of its name, as `stat` does `struct stat`.
-    const functions = callees.filter((thing) => isDeclared(thing, 'function'));
-    const candidates = functions.length > 0 ? functions : callees;
+    const candidates = preferring(
+      preferring(callees, (thing) => isDeclared(thing, 'function')),
+      isUsual,
+    );
     for (const group of chooseOverloads(this.engine, candidates, this.evaluation.argumentsOf(call))) {
-      const isAmbiguous = group.some((thing) => idOf(thing) !== idOf(group[0] as Thing));
+      const isAmbiguous = group.some((thing) => idOf(thing) !== idOf(group[0] as Thing) || this.isForOtherBuild(thing));
       for (const callee of group) this.addCallee(found, callee, call, isAmbiguous ? 'guess' : confidence);
     }
+  }
+
+  /** The usual build has no such function of its own, and may well take it from a library. */
+  private isForOtherBuild(thing: Thing): boolean {
+    return (
+      thing.kind === 'declared' && !isUsual(thing) && thing.entity.file !== this.file && !this.file.facts.isVariant
+    );
   }
 
   /** `confidence` is given once the callee was reached through a value that holds it. */

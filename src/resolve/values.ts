@@ -181,6 +181,9 @@ export function gather<Item>(items: readonly Item[], each: (item: Item) => Value
 /** Whether it is something that the project or a library outline declares. */
 export const isKnown = (thing: Thing): boolean => thing.kind !== 'unknown' && thing.kind !== 'outside';
 
+export const isVariant = ({ declaration, file }: Entity): boolean =>
+  declaration.isVariant ?? file.facts.isVariant ?? false;
+
 export function isDeclared(thing: Thing, kind: Declaration['kind']): thing is Declared & { kind: 'declared' } {
   return thing.kind === 'declared' && thing.entity.declaration.kind === kind;
 }

@@ -81,7 +81,12 @@ function linkDeclaration(declaration: Declaration, link: (expr: Expr) => Expr): 
   if (bases) declaration.bases = bases.map(link);
   if (typeParameters) declaration.typeParameters = typeParameters.map(link);
   if (convertsTo) declaration.convertsTo = convertsTo.map(link);
-  if (parameters) declaration.parameters = parameters.map((each) => ({ ...each, type: link(each.type) }));
+  if (parameters)
+    declaration.parameters = parameters.map((each) => ({
+      ...each,
+      type: link(each.type),
+      all: each.all && link(each.all),
+    }));
   if (type !== undefined) declaration.type = link(type);
   if (inferred !== undefined) declaration.inferred = type === undefined ? link(inferred) : undefined;
   if (guard !== undefined) declaration.guard = link(guard);

@@ -9,8 +9,9 @@ import { Bodies } from './bodies.ts';
 import { hasKeyword, segmentsOf, unwrap } from './declarators.ts';
 import { Functions } from './functions.ts';
 import { withoutDecorations } from './macros.ts';
-import { isForOtherPlatform, namespaceOf } from './names.ts';
+import { namespaceOf } from './names.ts';
 import { OUTLINE, OUTLINE_PATH } from './outline.ts';
+import { isForOtherPlatform } from './platforms.ts';
 import { Types } from './types.ts';
 import { Visibility } from './visibility.ts';
 

@@ -8,10 +8,12 @@ import type { Bodies } from './bodies.ts';
 import { hasKeyword, segmentsOf, unwrap } from './declarators.ts';
 import { callsInMacro } from './macros.ts';
 import { CONSTRUCTOR_KEY } from './names.ts';
+import { isInOtherBuild } from './platforms.ts';
 import type { Types } from './types.ts';
 import type { Visibility } from './visibility.ts';
 
 const TEST_MACRO = /^(\w*TEST\w*|SCENARIO|Test)\s*\(([^()]*)\)/;
+const ANY_ARGUMENTS = [{ name: '', type: UNKNOWN, rest: true }];
 
 export class Functions {
   /** The last function's qualified name and parameter types, to join a `const` twin or an `#else` to it. */
@@ -34,12 +36,18 @@ export class Functions {
     const name = segments.at(-1) ?? '_';
     const className = visibility.holder === undefined ? qualifier.at(-1) : b.declaration(visibility.holder).name;
     const constructs = name === className;
-    const declaration: Declaration = { kind: 'function', name, overload: this.isCpp || undefined };
+    const declaration: Declaration = { kind: 'function', name, overload: true, isVariant: isInOtherBuild(node) };
     if (constructs || hasKeyword(node, 'static')) declaration.standalone = true;
     const info = this.infoOf(template ?? node, node, signature, `${className} ${segments}`);
     if (constructs) info.props = { constructs };
     const block = qualifier.length > 0 ? visibility.blockFor(qualifier) : undefined;
-    if (block !== undefined) info.qualname = segments.join('.');
+    if (block !== undefined)
+      info.qualname = [
+        ...qualifier.filter(
+          (_, count) => visibility.isClass(qualifier.slice(0, count + 1)) || count === qualifier.length - 1,
+        ),
+        name,
+      ].join('.');
     const index =
       block === undefined ? b.declare(declaration, info) : b.inside(block, () => b.declare(declaration, info));
     visibility.add(
@@ -87,7 +95,7 @@ export class Functions {
     const name = node.field('name')?.text ?? '_';
     const about = { ...describe(node, replacement), endLine: replacement?.endLine ?? node.line };
     const index = b.declare(
-      { kind: 'function', name },
+      { kind: 'function', name, overload: true, isVariant: isInOtherBuild(node), parameters: ANY_ARGUMENTS },
       { kind: 'Function', qualname: name, merge: this.follows(name), ...about },
     );
     this.visibility.addMacro(name, b.ref(index));

@@ -6,12 +6,6 @@ export const CONSTRUCTOR_KEY = '<init>';
 export const MEMBERS_NAMESPACE = 'c members';
 export const namespaceOf = (path: readonly string[]): string => `c ${path.join('::')}`;
 
-const OTHER_PLATFORM =
-  /(^|[/_-])(win(32|64|dows)?|darwin|macos|osx|ios|\w*bsd|aix|sunos|solaris|os390|ibmi|haiku|hurd|qnx|cygwin|android|wasm|emscripten)[/_.-]/i;
-
-/** Whether a file's name says that it is for another system than Linux. */
-export const isForOtherPlatform = (path: string): boolean => OTHER_PLATFORM.test(path);
-
 /** The build's include folders are not known, so the usual ones are tried, from the includer's folder upwards. */
 function locate(header: string, fromFolder: string, files: FileView): ModuleTarget {
   for (let folder = fromFolder || '.'; ; folder = posix.dirname(folder)) {

@@ -88,6 +88,8 @@ export class Bodies {
         return types.type(node.field('type'));
       case 'implicit_array_creation_expression':
         return types.system('Array', [this.lower(node.firstChild)]);
+      case 'collection_expression':
+        return types.system('Array', this.lowerAll(node.children).slice(0, 1));
       case 'anonymous_object_creation_expression':
         this.lowerAll(node.children.filter((child) => child.next?.type !== '='));
         return types.keyword('object');

@@ -3,6 +3,7 @@ import { FactsBuilder, FILE } from '../builder.ts';
 import type { Declaration, DeclarationIndex, Expr, Extraction, SymbolInfo } from '../facts.ts';
 import type { Extractor } from '../language.ts';
 import { describe } from '../syntax/describe.ts';
+import { mending } from '../syntax/mend.ts';
 import { loadParser } from '../syntax/parser.ts';
 import type { SyntaxNode } from '../syntax/tree.ts';
 import { Bodies } from './bodies.ts';
@@ -23,7 +24,7 @@ import { hasModifier, Types } from './types.ts';
 const TEST_ATTRIBUTE = /[[,.]\s*(\w*Fact|\w*Theory|Test|TestCase|TestCaseSource|TestMethod|DataTestMethod)\s*[\](,]/;
 
 export async function loadExtractor(): Promise<Extractor> {
-  const parse = await loadParser('@vscode/tree-sitter-wasm/wasm/tree-sitter-c-sharp.wasm');
+  const parse = mending(await loadParser('@vscode/tree-sitter-wasm/wasm/tree-sitter-c-sharp.wasm'));
   return {
     extract: (path, text) => new CSharpFile(path).extract(parse(withOneBranch(text))),
     library: { [OUTLINE_PATH]: OUTLINE },
@@ -104,8 +105,8 @@ class CSharpFile {
     const opened = node.child('static')
       ? b.imported(types.named(target), node.line)
       : b.namespace(namespaceOf([target.text]));
-    if (node.child('global')) b.publish(GLOBAL_USINGS, GLOBAL_USINGS, opened);
-    else b.opens.push(opened);
+    if (!node.child('global')) b.opens.push(opened);
+    else if (b.reexports.push(opened) === 1) b.publish(GLOBAL_USINGS, GLOBAL_USINGS, b.module(this.path));
   }
 
   private type(node: SyntaxNode, enlist: (key: string, value: Expr) => void): void {

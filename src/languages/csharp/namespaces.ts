@@ -15,7 +15,8 @@ export const extensionKey = (name: string): string => `this ${name}`;
 
 export const semantics: Semantics = {
   family: 'c#',
-  locate: () => 'outside',
+  // The only modules are the files with global usings, which all others open.
+  locate: (path) => (path ? { file: path } : 'outside'),
   callKey: CALL_KEY,
   constructorKey: CONSTRUCTOR_KEY,
   inheritance: 'linear',

@@ -104,6 +104,6 @@ export class Types {
     if (name === undefined) return parameters;
     const all = this.type(list?.field('type'));
     this.b.bind(name, all);
-    return [...parameters, { name, type: this.b.member(all, 'Element'), rest: true }];
+    return [...parameters, { name, type: this.b.member(all, 'Element'), rest: true, all }];
   }
 }

@@ -5,6 +5,7 @@ import { structuralNamespace, UNKNOWN } from '../expressions.ts';
 import type { DeclarationIndex, Expr, Extraction, SymbolInfo } from '../facts.ts';
 import { type Extractor, LIBRARY_PREFIX } from '../language.ts';
 import { describe } from '../syntax/describe.ts';
+import { mending } from '../syntax/mend.ts';
 import { loadParser } from '../syntax/parser.ts';
 import type { SyntaxNode } from '../syntax/tree.ts';
 import { Bodies } from './bodies.ts';
@@ -16,7 +17,7 @@ const SYNC_OUTLINE = 'package sync\nfunc OnceValue[T any](make func() T) func() 
 const TEST_NAME = /^(Test|Fuzz|Example)(?!Main$)(?!\p{Ll})/u;
 
 export async function loadExtractor(): Promise<Extractor> {
-  const parse = await loadParser('@vscode/tree-sitter-wasm/wasm/tree-sitter-go.wasm');
+  const parse = mending(await loadParser('@vscode/tree-sitter-wasm/wasm/tree-sitter-go.wasm'));
   return {
     extract: (path, text) => new GoFile(path, parse(text)).extract(),
     library: { [OUTLINE_PATH]: OUTLINE, [SYNC_OUTLINE_PATH]: SYNC_OUTLINE },

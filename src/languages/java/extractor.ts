@@ -4,6 +4,7 @@ import { methodKey } from '../expressions.ts';
 import type { Declaration, DeclarationIndex, Expr, Extraction, Parameter, SymbolInfo } from '../facts.ts';
 import { type Extractor, LIBRARY_PREFIX } from '../language.ts';
 import { describe } from '../syntax/describe.ts';
+import { mending } from '../syntax/mend.ts';
 import { loadParser } from '../syntax/parser.ts';
 import type { SyntaxNode } from '../syntax/tree.ts';
 import { Bodies, type Declarer } from './bodies.ts';
@@ -21,7 +22,7 @@ const CLASSES = new Set([
 const TEST_ANNOTATION = /@(\w+\.)*(Test|ParameterizedTest|RepeatedTest|TestFactory|TestTemplate|Theory)\b/;
 
 export async function loadExtractor(): Promise<Extractor> {
-  const parse = await loadParser('@vscode/tree-sitter-wasm/wasm/tree-sitter-java.wasm');
+  const parse = mending(await loadParser('@vscode/tree-sitter-wasm/wasm/tree-sitter-java.wasm'));
   return {
     extract: (path, text) => (path === PRIMITIVES_PATH ? extractPrimitives() : new JavaFile(path).extract(parse(text))),
     library: OUTLINES,
@@ -237,7 +238,9 @@ class JavaFile implements Declarer {
     return parameterNodes(node).map((parameter) => {
       const type = this.types.arrayOf(this.types.type(typeNodeOf(parameter)), parameter.field('dimensions')?.text);
       const name = (parameter.child('variable_declarator') ?? parameter).field('name')?.text ?? '_';
-      return parameter.type === 'spread_parameter' ? { name, type, rest: true } : { name, type };
+      return parameter.type === 'spread_parameter'
+        ? { name, type, rest: true, all: this.types.arrayOf(type, '[') }
+        : { name, type };
     });
   }
 

@@ -4,6 +4,7 @@ import { NOTHING, UNKNOWN } from '../expressions.ts';
 import type { Declaration, DeclarationIndex, Expr, Extraction, SymbolInfo } from '../facts.ts';
 import type { Extractor } from '../language.ts';
 import { describe, docAbove } from '../syntax/describe.ts';
+import { mending } from '../syntax/mend.ts';
 import { loadParser, type Parse } from '../syntax/parser.ts';
 import type { SyntaxNode } from '../syntax/tree.ts';
 import { Bodies, MACROS_NAMESPACE, macroName } from './bodies.ts';
@@ -13,7 +14,7 @@ import { bindPattern } from './patterns.ts';
 import { fieldKey, IMPLS_NAMESPACE, OUTLINE_PATH, specifier } from './specifiers.ts';
 
 export async function loadExtractor(): Promise<Extractor> {
-  const parse = await loadParser('@vscode/tree-sitter-wasm/wasm/tree-sitter-rust.wasm');
+  const parse = mending(await loadParser('@vscode/tree-sitter-wasm/wasm/tree-sitter-rust.wasm'));
   return { extract: (path, text) => new RustFile(path, parse).extract(text), library: { [OUTLINE_PATH]: OUTLINE } };
 }
 
