@@ -66,6 +66,7 @@ function pickSubjects() {
 }
 
 function inputFor({ parameters }, subject, other) {
+  if (parameters.some(({ name }) => name === 'from')) return { from: subject.id, to: other.id };
   const words = subject.qualname.replace(/(?<=[a-z])(?=[A-Z])|[._]+/g, ' ').trim();
   const given = parameters.filter(({ name, required, isSubject }) => required || (isSubject && name !== 'in'));
   const valueFor = (name, at) => ({ query: words, file: subject.path })[name] ?? (at === 0 ? subject.id : other.id);
