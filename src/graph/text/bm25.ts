@@ -49,7 +49,14 @@ export function bestDocuments(
   accept: (id: string) => boolean = () => true,
 ): Match[] {
   const matches: Match[] = [];
-  const ascending = scores.filter((score) => score > 0).sort();
+  const keys: number[] = [];
+  const positive: number[] = [];
+  for (let key = 0; key < scores.length; key++) {
+    if (!scores[key]) continue;
+    keys.push(key);
+    positive.push(scores[key] as number);
+  }
+  const ascending = new Float64Array(positive).sort();
   // Looking an id up costs more than scoring, so go down the scores in ever larger steps.
   for (
     let step = limit, ceiling = Infinity;
@@ -57,9 +64,10 @@ export function bestDocuments(
     step *= 4
   ) {
     const floor = ascending[Math.max(ascending.length - step, 0)] as number;
-    for (let key = 0; key < scores.length; key++) {
-      const score = scores[key] as number;
+    for (let at = 0; at < keys.length; at++) {
+      const score = positive[at] as number;
       if (score < floor || score >= ceiling) continue;
+      const key = keys[at] as number;
       const id = postings.idOf(key);
       if (accept(id)) matches.push({ id, key, score });
     }

@@ -56,8 +56,13 @@ function choose(located: readonly Located[]): Located[] {
   for (const place of located) {
     if (firsts.size < MOST_FILES && !firsts.has(place.node.path)) firsts.set(place.node.path, place);
   }
-  const others = located.filter((place) => firsts.has(place.node.path) && firsts.get(place.node.path) !== place);
-  return [...firsts.values(), ...others.filter(({ node }) => node.kind !== 'File')].slice(0, MOST_ENTRIES);
+  const chosen = [...firsts.values()];
+  for (const place of located) {
+    const { path, line, endLine } = place.node;
+    const overlaps = chosen.some(({ node }) => node.path === path && node.line <= endLine && line <= node.endLine);
+    if (chosen.length < MOST_ENTRIES && firsts.has(path) && !overlaps) chosen.push(place);
+  }
+  return chosen;
 }
 
 function rowOf({ node, reason }: Located): string {

@@ -27,6 +27,8 @@ const ROOM_EACH = 820;
 /** The most that one symbol takes of the room that is left. */
 const GREEDIEST = 0.36;
 const LEAST_ROOM = 300;
+/** Source that trails the best match by more than this is not worth its tokens. */
+const FURTHEST_SHOWN = 7;
 const MOST_CONNECTED = 4;
 const MOST_TESTS = 4;
 const MOST_CALLERS_READ = 60;
@@ -98,8 +100,8 @@ async function excerpts(context: Context, { located, weights }: Ranking, room: n
   const sources = new Map<string, string[]>();
   const files = new Map<string, { lines: string[]; shown: Set<number> }>();
   let left = room;
-  for (const { node, reason } of located) {
-    if (left < LEAST_ROOM) break;
+  for (const { node, reason, lag } of located) {
+    if (left < LEAST_ROOM || lag > FURTHEST_SHOWN) break;
     const file = files.get(node.path) ?? {
       lines: (await context.source(node.path))?.split(/\r?\n/) ?? [],
       shown: new Set<number>(),

@@ -26,6 +26,8 @@ type Candidate = Omit<RankedSymbol, 'node'>;
 const PATH_WORD = 0.1;
 /** Of the best file. The second gives half as many, the third a third, and so on. */
 const MOST_SYMBOLS = 40;
+/** In lines. */
+const LONGEST_WHOLE = 120;
 
 /** For each of `files`, its best symbols in order. The first files give most. */
 export async function rankSymbols(
@@ -40,7 +42,7 @@ export async function rankSymbols(
   });
   const nodes = new Map((await graph.nodes(shortlists.flat().map(({ id }) => id))).map((node) => [node.id, node]));
   return shortlists.map((candidates) =>
-    candidates.flatMap((candidate) => withNode(candidate, nodes.get(candidate.id))).sort(byScore),
+    folded(candidates.flatMap((candidate) => withNode(candidate, nodes.get(candidate.id)))).sort(byScore),
   );
 }
 
@@ -54,6 +56,20 @@ function withNode(candidate: Candidate, node: GraphNode | undefined): RankedSymb
     );
   }
   return [{ ...candidate, node, score: weigh(signals, SYMBOL_WEIGHTS) }];
+}
+
+/** A function that is short enough to read whole takes the place of what is declared inside it, unless that is asked for. */
+function folded(symbols: readonly RankedSymbol[]): RankedSymbol[] {
+  const wholes = symbols
+    .filter(({ node, signals }) => signals.function && node.endLine - node.line < LONGEST_WHOLE)
+    .sort((a, b) => a.id.length - b.id.length);
+  return symbols.filter((inner) => {
+    const outer = wholes.find(({ id }) => inner.id.startsWith(`${id}.`));
+    if (!outer || inner.signals.pointed || inner.signals.asked === 1) return true;
+    outer.score = Math.max(outer.score, inner.score);
+    outer.terms = [...outer.terms, ...inner.terms];
+    return false;
+  });
 }
 
 /** Orders a file's sections by the signals that do not need their nodes. */

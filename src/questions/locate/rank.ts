@@ -12,6 +12,8 @@ import { FILE_EMPHASIS } from './weights.ts';
 export interface Located {
   node: GraphNode;
   reason: string;
+  /** How far its score lies below the best. Each 1 makes it a few times less likely. */
+  lag: number;
 }
 
 export interface Ranking {
@@ -35,22 +37,29 @@ export async function rank(context: Context, text: string, folder?: string): Pro
   const missing = FEWEST_LOCATED - byFile.flat().length;
   if (missing > 0)
     byFile.push(...(await rankSymbols(context.graph, clues, files.slice(MOST_FILES, MOST_FILES + missing))));
-  const symbols = interleave(byFile).filter(
-    (symbol, index) => index < MOST_LOCATED || byFile.some(([best]) => best === symbol),
-  );
+  const chances = chancesOf(byFile);
+  const chanceOf = (symbol?: RankedSymbol): number => (symbol && chances.get(symbol)) ?? 0;
+  const symbols = byFile
+    .flat()
+    .sort((a, b) => chanceOf(b) - chanceOf(a))
+    .filter((symbol, index) => index < MOST_LOCATED || byFile.some(([best]) => best === symbol));
   for (const symbol of symbols) {
     const precedent = precedentOf(symbol, clues);
     if (precedent) context.evidence.add([precedent.commit, symbol.file.node], [precedent.edge]);
   }
   return {
-    located: symbols.map((symbol) => ({ node: symbol.node, reason: reasonFor(symbol, clues) })),
+    located: symbols.map((symbol) => ({
+      node: symbol.node,
+      reason: reasonFor(symbol, clues),
+      lag: chanceOf(symbols[0]) - chanceOf(symbol),
+    })),
     strength: Math.max(0, ...symbols.slice(0, 5).map((symbol) => strengthOf(symbol, clues))),
     weights: clues.text.weights,
   };
 }
 
-/** By the chance of the file times the chance of the symbol within it, except that files first appear in their order. */
-function interleave(byFile: readonly RankedSymbol[][]): RankedSymbol[] {
+/** The logarithm of the file's chance times the symbol's within it, raised so that files first appear in their order. */
+function chancesOf(byFile: readonly RankedSymbol[][]): Map<RankedSymbol, number> {
   const chances = new Map<RankedSymbol, number>();
   let floor = -Infinity;
   for (const symbols of byFile.toReversed()) {
@@ -61,5 +70,5 @@ function interleave(byFile: readonly RankedSymbol[][]): RankedSymbol[] {
     floor = Math.max(floor, chances.get(best) ?? 0);
     chances.set(best, floor);
   }
-  return byFile.flat().sort((a, b) => (chances.get(b) ?? 0) - (chances.get(a) ?? 0));
+  return chances;
 }

@@ -26,6 +26,8 @@ export interface Section {
 const SHAPE: Shape = { saturation: 1.2, lengthPenalty: 0.6 };
 /** In terms. A constant, so that a symbol's score does not depend on which other files were looked at. */
 const USUAL_LENGTH = 100;
+/** Below 1, so that rarity within a file has a say beside the weight that a term has everywhere. */
+const OUTER_POWER = 0.75;
 const BRANCH_TERMS = new Set(['if', 'elif', 'else', 'for', 'while', 'case'].flatMap(wordTerms));
 
 /** Every section, the file's own first. It reads the entries directly, being the ranker's hottest loop. */
@@ -73,7 +75,7 @@ export function localScores(texts: readonly Held[], weights: ReadonlyMap<Term, n
   for (const { terms } of texts) for (const term of terms) addTo(holders, term, 1);
   const local = new Map<Term, number>();
   for (const [term, count] of holders) {
-    local.set(term, Math.sqrt(weights.get(term) ?? 0) * Math.log1p(texts.length / count));
+    local.set(term, (weights.get(term) ?? 0) ** OUTER_POWER * Math.log1p(texts.length / count));
   }
   return texts.map((text) => scoreOf(text, local));
 }

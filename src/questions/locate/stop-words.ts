@@ -2,10 +2,10 @@
 const STOP_WORDS = new Set(
   `a about above actual actually after again all also although always am an and another any anything appear appears are aren
   as at be because been before behavior behaviour being believe below between both bug but by can cannot cc could couldn
-  currently describe did didn do does doesn doing don done due during each eg either else etc even every example expected
-  explain fix fixed fixes for from further get gets give gives given go going got had happen happens has have
-  having he hello help her here hi him his how however ie if in incorrect incorrectly instead into is isn issue it its
-  itself just know let like ll look looks made make makes many may maybe me might more most much must my need needs no nor
+  currently defined describe did didn do does doesn doing don done due during each eg either else etc even every example expected
+  explain fix fixed fixes for from further get gets give gives given go going got had handled happen happens has have
+  having he hello help her here hi him his how however ie if implemented in incorrect incorrectly instead into is isn issue it its
+  itself just know let like ll located look looks made make makes many may maybe me might more most much must my need needs no nor
   not now of off ok okay on once one only or other our out over own please probably problem properly quite rather re really
   reproduce same say see seem seems she should shouldn show since so some something steps still such sure tell than thank
   thanks that the their them then there these they thing things think this those though through to too tried try trying
