@@ -6,6 +6,7 @@ import { build } from 'esbuild';
 import { writeDeclarations } from './declarations.mjs';
 import { copyGrammars } from './grammars.mjs';
 import { writeLicences } from './licences.mjs';
+import { buildPages } from './pages.mjs';
 
 process.chdir(`${import.meta.dirname}/..`);
 const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
@@ -62,6 +63,7 @@ const bundles = await Promise.all([
   }),
   build({ ...common, entryPoints: ['src/ingest/code/worker.ts'], outfile: 'dist/worker.js', banner: { js: prelude } }),
   build({ ...common, entryPoints: ['src/index.ts'], outfile: 'dist/library.js', banner: { js: prelude } }),
+  buildPages('dist/web'),
 ]);
 // One character beyond ASCII, as in a regular expression, would double the memory and the time that the text takes to load.
 const escaped = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;

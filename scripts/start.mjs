@@ -1,4 +1,4 @@
-// `npm start [-- FOLDER]`: installs, builds, indexes the folder, and shows its overview.
+// `npm start [-- FOLDER]`: installs, builds, indexes the folder, shows its overview and, on a terminal, opens its page.
 import { spawnSync } from 'node:child_process';
 import { statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
@@ -12,7 +12,7 @@ if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) {
 }
 
 await import('./ready.mjs');
-for (const command of ['index', 'overview']) {
+for (const command of ['index', 'overview', ...(process.stdout.isTTY ? ['serve'] : [])]) {
   const { status } = spawnSync(process.execPath, [join(root, 'dist/cli.js'), command], {
     cwd: folder,
     stdio: 'inherit',

@@ -36,6 +36,11 @@ const QUESTIONS: Record<string, () => Promise<Question>> = {
   // Memory
 };
 
+/** Asked like the others, but only of use to the web page, and so listed nowhere. */
+const FOR_THE_PAGE = new Map<string, () => Promise<Question>>([
+  ['version', async () => (await import('./explorer/version.ts')).version],
+]);
+
 /** What MCP lists by default. The rest are reached through its `more` tool. */
 export const STARRED: ReadonlySet<string> = new Set([
   'explore',
@@ -68,7 +73,7 @@ export function registeredName(name: string): string | undefined {
 }
 
 export async function loadQuestion(name: string): Promise<Question> {
-  const load = QUESTIONS[registeredName(name) ?? ''];
+  const load = QUESTIONS[registeredName(name) ?? ''] ?? FOR_THE_PAGE.get(name);
   if (!load) throw new UsageError(`There is no question "${name}".${didYouMean(name, questionNames())}`);
   return load();
 }

@@ -1,0 +1,22 @@
+import { build } from 'esbuild';
+
+/** Bundles web/ into one flat folder. The explorer and the chat are chunks that load with their pages. */
+export function buildPages(outdir) {
+  return build({
+    entryPoints: {
+      index: 'web/index.html',
+      icon: 'web/icon.svg',
+      app: 'web/main.tsx',
+      'layout-worker': 'web/graph/layout-worker.ts',
+    },
+    outdir,
+    bundle: true,
+    splitting: true,
+    format: 'esm',
+    target: 'es2022',
+    minify: true,
+    loader: { '.html': 'copy', '.svg': 'copy', '.woff2': 'file' },
+    legalComments: 'none',
+    metafile: true,
+  });
+}

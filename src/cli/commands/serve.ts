@@ -1,0 +1,40 @@
+import type { Command } from 'commander';
+import { UsageError } from '../../platform/errors.ts';
+import { print } from '../terminal.ts';
+
+export const summary = 'Open the graph and the chat in a browser, and serve the HTTP API';
+export const examples = ['serve', 'serve --port 8080 --no-open'];
+
+interface Options {
+  port?: string;
+  host: string;
+  allowHost?: string[];
+  open: boolean;
+}
+
+export function define(command: Command): void {
+  command
+    .option('--port <n>', 'The port; 0 takes any (default: 4747, or any if that is taken)')
+    .option('--host <address>', 'The address to listen on', '127.0.0.1')
+    .option('--allow-host <names...>', 'More names that the server goes by, as behind a proxy')
+    .option('--no-open', 'Do not open a browser, as is done on a terminal')
+    .action(serve);
+}
+
+async function serve({ port, host, allowHost = [], open }: Options): Promise<void> {
+  if (port !== undefined && !(/^\d+$/.test(port) && Number(port) < 2 ** 16))
+    throw new UsageError('--port takes a whole number from 0 to 65535.');
+  // Node would take an empty address for every address.
+  if (host.trim() === '') throw new UsageError('--host takes an address, such as 127.0.0.1.');
+  const { startServer } = await import('../../http/server.ts');
+  const url = await startServer({ folder: process.cwd(), host, port: port ? Number(port) : undefined, allowHost });
+  print(`Codelore is at ${url}`);
+  if (!process.stdout.isTTY) return;
+  print('Ctrl+C stops it.');
+  // Where no browser can be started, the printed address is enough.
+  if (open)
+    (await import('open')).default(url).then(
+      (child) => child.on('error', () => {}),
+      () => {},
+    );
+}

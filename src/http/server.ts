@@ -1,0 +1,52 @@
+import { randomBytes } from 'node:crypto';
+import { once } from 'node:events';
+import { createServer, type Server } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { dirname, join } from 'node:path';
+import { getRequestListener } from '@hono/node-server';
+import { messageOf, UserError } from '../platform/errors.ts';
+import { findRoot, isTooWide } from '../platform/paths.ts';
+import { programFile } from '../platform/program.ts';
+import { createApp } from './app.ts';
+import { inUrl, isEveryAddress, ownHosts } from './guard.ts';
+import { projectSource } from './sources.ts';
+
+export interface ServerOptions {
+  folder: string;
+  host: string;
+  /** By default the usual one, or any if that is taken. */
+  port?: number;
+  /** More names that the server goes by, as behind a proxy. */
+  allowHost: readonly string[];
+}
+
+const USUAL_PORT = 4747;
+
+async function listen(server: Server, host: string, port: number | undefined): Promise<number> {
+  try {
+    await once(server.listen(port ?? USUAL_PORT, host), 'listening');
+    return (server.address() as AddressInfo).port;
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== 'EADDRINUSE')
+      throw new UserError(`cannot listen on ${host}: ${messageOf(error)}`);
+    if (port === undefined) return listen(server, host, 0);
+    throw new UserError(`port ${port} is in use: pick another with --port`);
+  }
+}
+
+/** Gives the page's address. The token is in its fragment, which a browser never sends. */
+export async function startServer({ folder, host, port, allowHost }: ServerOptions): Promise<string> {
+  const root = findRoot(folder);
+  const token = process.env.CODELORE_TOKEN || randomBytes(24).toString('base64url');
+  const app = createApp({
+    folder: root,
+    own: isTooWide(root) ? undefined : projectSource(root),
+    token,
+    hosts: ownHosts(host, allowHost),
+    pages: join(dirname(programFile()), 'web'),
+  });
+  // Node's own Request and Response stay, for the clients of GitHub and of models.
+  const server = createServer(getRequestListener(app.fetch, { overrideGlobalObjects: false }));
+  const bound = await listen(server, host, port);
+  return `http://${isEveryAddress(host) ? '127.0.0.1' : inUrl(host)}:${bound}/#token=${encodeURIComponent(token)}`;
+}
