@@ -50,7 +50,7 @@ class Recorder:
         concurrency = coverage.Coverage(data_file=None).get_option("run:concurrency")
         measurer = coverage.Coverage(
             config_file=False,
-            data_file=self.base + ".coverage",
+            data_file=None,  # In memory, or the file would be opened and written once for each test.
             include=[os.path.join(os.environ["CODELORE_PROBE_ROOT"], "*")],
             omit=["*/site-packages/*"],
             concurrency=[name for name in concurrency if name != "multiprocessing"] or None,
@@ -59,7 +59,7 @@ class Recorder:
         measurer.start()
         return measurer
 
-    def pytest_sessionstart(self, session):
+    def pytest_collection_finish(self, session):
         # Only where warnings are errors does a file that is left open fail a test, and then often the next one.
         filters = [*session.config.getini("filterwarnings"), *(session.config.getoption("pythonwarnings", None) or ())]
         if "error" in filters:
@@ -125,7 +125,8 @@ class Recorder:
 
     def pytest_unconfigure(self):
         self.coverage.stop()
-        self.coverage.save()
+        data = self.coverage.get_data()
+        type(data)(self.base + ".coverage").update(data)
         runs = [
             {"context": str(number), "test": self.tests[key[1]]}
             if key[0] == "test"
