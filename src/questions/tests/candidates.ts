@@ -13,7 +13,7 @@ import type { Recorded } from './recorded.ts';
 import type { Sources } from './sources.ts';
 
 /** Why a test is affected. The first two are never left out of a sample. */
-export type Basis = 'edited' | 'always' | 'measured' | 'static' | 'widened' | 'spawns' | 'follows';
+export type Basis = 'edited' | 'always' | 'measured' | 'static' | 'widened' | 'spawns' | 'skipped' | 'follows';
 
 interface Unit extends TestName {
   /** Holds the test's code. */
@@ -107,6 +107,8 @@ export class Candidates {
     const families = new Set(seeds.filter(({ role }) => role !== 'test').map(({ path }) => familyOf(path)));
     const unseen = (this.recorded?.tests ?? []).flatMap((test, index, tests): [RecordedTest, Basis][] => {
       if (test.spawns && families.has(familyOf(test.path))) return [[test, 'spawns']];
+      // It may not be skipped on this machine. Where nothing ran the change, the graph has been followed to its end.
+      if (test.skipped && measured.size > 0 && families.has(familyOf(test.path))) return [[test, 'skipped']];
       return tests[index - 1]?.mayLeak && measured.has(index - 1) ? [[test, 'follows']] : [];
     });
     await this.fetch(unseen.map(([{ node }]) => node));

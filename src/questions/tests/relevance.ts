@@ -7,9 +7,8 @@ import type { ChangedSymbol } from './change.ts';
 import type { Affected } from './selection.ts';
 
 const STOP_WORDS = new Set(
-  'self this the and not for none nil null undefined true false return def func function const let var else elif str int string bool init index new src test'.split(
-    ' ',
-  ),
+  words(`self this the and not for none nil null undefined true false return def func function const let var else elif
+    str int string bool init index new src test`),
 );
 const MOST_TERMS = 60;
 const MOST_SHARERS = 8;
@@ -46,13 +45,9 @@ async function termsOf(
     add(text, SAYS.edit);
     for (const number of text.match(/\b\d{2,}\b/g) ?? []) terms.set(number, SAYS.edit);
     const [line] = lines;
-    if (line)
-      add(
-        (await sources.lines(node.path))
-          .slice(Math.max(line - 3, node.line), Math.min(line + 2, node.endLine))
-          .join(' '),
-        SAYS.around,
-      );
+    if (line === undefined) continue;
+    const source = await sources.lines(node.path);
+    add(source.slice(Math.max(line - 3, node.line), Math.min(line + 2, node.endLine)).join(' '), SAYS.around);
   }
   for (const name of await sharersOfState(graph, symbols)) add(name, SAYS.sharer);
   for (const { node, weight, next } of reach.values()) {

@@ -78,6 +78,7 @@ function reasonFor({ basis, via, guessed }: TestPick): string {
   if (basis === 'edited') return 'new or edited';
   if (basis === 'always') return 'always run';
   if (basis === 'spawns') return 'starts a process, which is not measured';
+  if (basis === 'skipped') return 'was skipped when recorded';
   if (basis === 'follows') return 'runs after an affected test that opens files';
   if (basis === 'widened') return `${via[0]} changed`;
   const path = via.length > 4 ? [...via.slice(0, 2), '…', ...via.slice(-2)] : via;
