@@ -1,5 +1,7 @@
 // As much of the standard library as it takes to follow a project's types through it.
+
 import { LIBRARY_PREFIX } from '../language.ts';
+import { tableOf } from '../syntax/tables.ts';
 
 const collection = (name: string, base: string): string => `class ${name}<T> : ${base}<T>`;
 const factory =
@@ -81,6 +83,6 @@ const BEHAVIOURS: [string, Behaviour['passes'], Behaviour['gives']][] = [
   ['mapIndexed', 'indexedElement', 'lambdas'],
 ];
 
-export const STANDARD_EXTENSIONS: ReadonlyMap<string, Behaviour> = new Map(
-  BEHAVIOURS.flatMap(([names, passes, gives]) => names.split(' ').map((name) => [name, { passes, gives }] as const)),
+export const STANDARD_EXTENSIONS: ReadonlyMap<string, Behaviour> = tableOf(
+  BEHAVIOURS.map(([names, passes, gives]) => [names, { passes, gives }]),
 );

@@ -1,7 +1,9 @@
 // Statements and expressions.
+
 import { methodKey, NOTHING, OUTSIDE, UNKNOWN } from '../expressions.ts';
 import type { Expr } from '../facts.ts';
 import type { SyntaxNode } from '../syntax/parser.ts';
+import { tableOf } from '../syntax/tables.ts';
 import {
   lowerClassName,
   lowerConstruction,
@@ -62,7 +64,7 @@ const RULES: [types: string, rule: Rule][] = [
   ['const_declaration enum_case', lowerConstants],
 ];
 
-const RULE_BY_TYPE = new Map(RULES.flatMap(([types, rule]) => types.split(' ').map((type) => [type, rule] as const)));
+const RULE_BY_TYPE = tableOf(RULES);
 
 export function lowerNode(source: Source, node: SyntaxNode): Expr {
   const value = (RULE_BY_TYPE.get(node.type) ?? lowerChildren)(source, node);

@@ -1,8 +1,10 @@
 // What standard functions give, where that follows from protocols or from the text of their arguments.
+
 import type { FactsBuilder } from '../builder.ts';
 import { OUTSIDE, UNKNOWN } from '../expressions.ts';
 import type { Expr } from '../facts.ts';
 import type { SyntaxNode } from '../syntax/parser.ts';
+import { tableOf } from '../syntax/tables.ts';
 import { lowerType } from './annotations.ts';
 import { abstractOf, containerOf, elementOf, invoke, tupleOf } from './protocols.ts';
 import type { Source } from './source.ts';
@@ -91,6 +93,4 @@ const RULES: [names: string, rule: Rule][] = [
 ];
 
 /** By `Source.originOf` the callee. */
-export const STANDARD_CALLS: ReadonlyMap<string, Rule> = new Map(
-  RULES.flatMap(([names, rule]) => names.split(' ').map((name) => [name, rule] as const)),
-);
+export const STANDARD_CALLS: ReadonlyMap<string, Rule> = tableOf(RULES);

@@ -1,7 +1,9 @@
 // Expressions, which in Ruby is everything.
+
 import { NOTHING, OUTSIDE, UNKNOWN } from '../expressions.ts';
 import type { Expr } from '../facts.ts';
 import type { SyntaxNode } from '../syntax/parser.ts';
+import { tableOf } from '../syntax/tables.ts';
 import { lowerBlock, lowerCall, lowerSuper, send } from './calls.ts';
 import { lowerClass, lowerConstant, lowerMethod, lowerSingletonClass } from './definitions.ts';
 import { addAlias } from './macros.ts';
@@ -50,7 +52,7 @@ const RULES: [types: string, rule: Rule][] = [
   ],
 ];
 
-const RULE_BY_TYPE = new Map(RULES.flatMap(([types, rule]) => types.split(' ').map((type) => [type, rule] as const)));
+const RULE_BY_TYPE = tableOf(RULES);
 
 export function lowerNode(source: Source, node: SyntaxNode): Expr {
   const value = (RULE_BY_TYPE.get(node.type) ?? lowerChildren)(source, node);

@@ -1,6 +1,8 @@
 // Calls without a receiver that define or load something: those of Ruby itself, and the common ones of Rails.
+
 import { staticKey, UNKNOWN } from '../expressions.ts';
 import type { SyntaxNode } from '../syntax/parser.ts';
+import { tableOf } from '../syntax/tables.ts';
 import { declareMethod, defineAccessor } from './definitions.ts';
 import { literalName, type Source } from './source.ts';
 
@@ -25,9 +27,7 @@ const MACROS: [names: string, macro: Macro][] = [
   ['scope', scope],
 ];
 
-const MACRO_BY_NAME = new Map(
-  MACROS.flatMap(([names, macro]) => names.split(' ').map((name) => [name, macro] as const)),
-);
+const MACRO_BY_NAME = tableOf(MACROS);
 
 /** The call itself and its arguments are lowered as any other's. */
 export function expandMacro(source: Source, name: string, call: SyntaxNode): void {
