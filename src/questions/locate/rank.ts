@@ -35,8 +35,8 @@ export async function rank(context: Context, text: string, folder?: string): Pro
   const files = await rankFiles(context, clues, folder);
   const byFile = await rankSymbols(context.graph, clues, files.slice(0, MOST_FILES));
   const missing = FEWEST_LOCATED - byFile.flat().length;
-  if (missing > 0)
-    byFile.push(...(await rankSymbols(context.graph, clues, files.slice(MOST_FILES, MOST_FILES + missing))));
+  const further = files.slice(MOST_FILES, MOST_FILES + missing);
+  if (missing > 0) byFile.push(...(await rankSymbols(context.graph, clues, further)));
   const chances = chancesOf(byFile);
   const chanceOf = (symbol?: RankedSymbol): number => (symbol && chances.get(symbol)) ?? 0;
   const symbols = byFile

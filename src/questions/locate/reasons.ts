@@ -8,6 +8,7 @@ import type { QueryTerm } from './query.ts';
 import type { RankedSymbol } from './rank-symbols.ts';
 import { isChatter } from './stop-words.ts';
 
+const SESSIONS = 'edited for a similar task';
 const MOST_WORDS = 3;
 /** Of a long text, only the heaviest terms need to be accounted for. */
 const MOST_JUDGED = 8;
@@ -35,20 +36,17 @@ export function reasonFor(symbol: RankedSymbol, clues: Clues): string {
   if (pointer) return pointer.isFrame ? 'in the stack trace' : 'pointed at';
   if (isNamedAsCode(symbol, clues)) return 'named';
   if ((signals.quoted ?? 0) > Math.LN2) return 'quoted';
-  if ((file.signals.sessions ?? 0) >= 0.5) return 'edited for a similar task';
+  if ((file.signals.sessions ?? 0) >= 0.5) return SESSIONS;
   const { weights } = clues.text;
   const matched = matchedTerms(symbol, clues.query.terms).sort(
     (a, b) => (weights.get(b.term) ?? 0) - (weights.get(a.term) ?? 0),
   );
-  const spelled = [...new Set(matched.map((entry) => spelling(entry)))].slice(0, MOST_WORDS);
+  const spelled = [...new Set(matched.map(spelling))].slice(0, MOST_WORDS);
   if (spelled.length > 0) return `has ${oneLine(spelled.join(', '), 40)}`;
   const commit = (clues.cited.get(file.id) ?? clues.similar.get(file.id))?.commit;
   if (commit) return `changed by ${file.signals.cited ? 'cited' : 'similar'} commit ${commit.name}`;
-  return file.signals.sessions
-    ? 'edited for a similar task'
-    : file.signals.pointed
-      ? 'pointed at'
-      : 'used by what is named';
+  if (file.signals.sessions) return SESSIONS;
+  return file.signals.pointed ? 'pointed at' : 'used by what is named';
 }
 
 /** The part of the query's word that matched, so that `has` is true. */

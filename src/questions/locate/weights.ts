@@ -14,7 +14,7 @@ export const FILE_WEIGHTS = {
   reached: 0.8,
   /** The text has its path, a link to it, or a stack frame in it. */
   pointed: 2.5,
-  /** It holds runs of a message that the text quotes. */
+  /** Chosen: it holds runs of a message that the text quotes. */
   quoted: 2,
   /** Commits with a message like the text changed it. The most changed file has 1. */
   similarCommits: 2,
