@@ -57,7 +57,7 @@ class Daemon {
       if (project && !project.isWarm) this.leaveIfReplaced();
       return project?.perform(task, onProgress);
     }
-    if (call.kind === 'register') this.follow(call.root)?.warm(call.fromAgent);
+    if (call.kind === 'register') await this.follow(call.root)?.warm(call.fromAgent);
     if (call.kind === 'stop') setImmediate(() => this.stop('asked to'));
     const projects = [...this.projects.values()].map((project) => project.status());
     return { ...(this.address as Address), startedAt: this.startedAt, projects } satisfies Status;

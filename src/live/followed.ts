@@ -69,11 +69,12 @@ export class Followed {
     return (await this.run(task, onProgress)).result;
   }
 
-  /** Loads the project ahead of its first question. */
-  warm(forAgent = false): void {
+  /** Loads the project ahead of its first question. An agent's session does not wait for that. */
+  async warm(forAgent = false): Promise<void> {
     if (forAgent) this.agentAt = Date.now();
     this.changes = 'all';
-    this.sync();
+    const synced = this.sync();
+    if (!forAgent) await synced;
   }
 
   /** Gives back the worker's memory, unless it is at work. */

@@ -30,6 +30,7 @@ async function followed(env = {}) {
   project.commit('Start');
   const run = (...args) => user.run(args, { cwd: project.root });
   expect(run('init')).toMatchObject({ status: 0, stderr: '' });
+  expect(user.projectAt(project.root).generation).toBeGreaterThan(0);
   let { generation } = await user.settled(project.root);
 
   /** Once the daemon has caught up unasked, nothing is left to index, and the graph equals one built from nothing. */
