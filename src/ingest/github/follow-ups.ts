@@ -26,8 +26,8 @@ interface FollowUp {
   take(items: never[]): void;
 }
 
-/** A point pays for a hundred connections, however many items each holds. */
-const MOST_PER_QUERY = 100;
+/** A query costs its connections divided by 100, to the nearest point, however many items each holds. */
+const MOST_PER_QUERY = 140;
 
 function queryFor(batch: readonly FollowUp[]): Query {
   const parameters = batch.map((_, at) => `$id${at}: ID!, $after${at}: String`);
@@ -45,7 +45,7 @@ function queryFor(batch: readonly FollowUp[]): Query {
   };
 }
 
-/** Reads the nested connections of many nodes to their ends, a hundred of them in each query. */
+/** Reads the nested connections of many nodes to their ends, many of them in each query. */
 export class FollowUps {
   readonly #queue: FollowUp[] = [];
 
