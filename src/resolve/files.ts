@@ -92,14 +92,18 @@ function makeEntity(file: SourceFile, index: DeclarationIndex): Entity {
 
 function recordingView(workspace: Workspace, memo: Memo): FileView {
   const results: Table<string, unknown> = new Map();
+  const bases = new Map<string, Basis>();
   function looking<Result>(name: string, result: Result): Result {
-    memo.restOn(new Basis(keyOf(PATHS_UNIT, name)));
+    const basis = bases.get(name) ?? new Basis(keyOf(PATHS_UNIT, name));
+    bases.set(name, basis);
+    memo.restOn(basis);
     return result;
   }
   return {
     has: (path) => looking(path, workspace.has(path)),
     hasFolder: (path) => looking(folderName(path), workspace.hasFolder(path)),
-    manifest: (path) => looking(path, workspace.manifest(path)),
+    // One key serves all manifests of a name, or each file of a monorepo would have a key for each of its packages.
+    manifest: (path) => looking(manifestsName(posix.basename(path)), workspace.manifest(path)),
     manifestsNamed: (name) => looking(manifestsName(name), workspace.manifestsNamed(name)),
     memo: <Result>(key: string, compute: () => Result) => memo.get(results, key, 'free', compute, undefined) as Result,
   };
