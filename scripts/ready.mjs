@@ -1,6 +1,6 @@
 // Makes a fresh clone ready to run: installs the dependencies if they are missing or behind, then builds.
 import { spawnSync } from 'node:child_process';
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, lstatSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { mendGlobalFolder } from './git-install.mjs';
 
@@ -33,6 +33,8 @@ function install() {
   if (status !== 0) process.exit(status ?? 1);
 }
 
-if (!isInstalled()) install();
+// A linked `node_modules` is kept by someone else, and `npm ci` would empty it.
+const isLinked = lstatSync(join(root, 'node_modules'), { throwIfNoEntry: false })?.isSymbolicLink();
+if (!isLinked && !isInstalled()) install();
 await import('./build.mjs');
 mendGlobalFolder(root, readJson('package-lock.json'));

@@ -16,8 +16,8 @@ import { Script } from 'node:vm';
 
 declare const CODELORE_BUNDLE_HASH: string;
 
-/** These are timed most closely, and so do not share the cache that gathers the code of all other commands. */
-const OWN_CACHE = ['explore', 'hook', 'index', 'mcp'];
+/** These are timed closely or load much, and so do not share the cache that gathers the code of all other commands. */
+const OWN_CACHE = ['daemon', 'explore', 'hook', 'index', 'mcp'];
 
 /** For each command in a cache, how many modules it had loaded: a run that loads more has more code to add. */
 type Contents = Record<string, number>;

@@ -127,13 +127,14 @@ export class Connection {
 
   /** After some failures, such as a full disk, SQLite has already rolled back. */
   rollBack(): void {
-    if (this.db.isTransaction) this.exec('ROLLBACK');
+    if (this.db.isOpen && this.db.isTransaction) this.exec('ROLLBACK');
   }
 
   close(): void {
     if (!this.db.isOpen) return;
     try {
-      // The binding lets go of the file only once its statements are collected, so the log is folded in here.
+      // The binding lets go of the file only once its statements are collected, so its lock and log are dealt with here.
+      this.rollBack();
       if (this.value('SELECT total_changes()')) this.exec('PRAGMA busy_timeout = 0; PRAGMA wal_checkpoint(TRUNCATE)');
     } catch {
       // What stays in the log is as safe there.

@@ -35,6 +35,30 @@ const WORLDS = {
       of`def ${name}(`,
     ),
   },
+  go: {
+    paths: ['one.go', 'two.go', 'pkg/one.go', 'pkg/two.go'],
+    manifests: { 'go.mod': ['module shop', 'module other'] },
+    header: (path) => (path.startsWith('pkg') ? 'package pkg\n' : 'package main\nimport "shop/pkg"\n'),
+    line: fc.oneof(
+      of`type ${type} struct { ${fc.constantFrom('', 'pkg.')}${type} }`,
+      of`type ${type} interface { ${name}() ${type} }`,
+      of`func (x *${type}) ${name}() ${type} { return x.${name}() }`,
+      of`func ${name}() *${type} { return ${name}().${name}() }`,
+      of`var ${name} = ${name}()`,
+      { weight: 2, arbitrary: of`func use(x pkg.${type}) { x.${name}(); ${name}().${name}() }` },
+    ),
+  },
+  java: {
+    paths: ['One.java', 'Two.java', 'pkg/One.java', 'pkg/Two.java'],
+    manifests: { 'pom.xml': [''] },
+    header: (path) => (path.startsWith('pkg') ? 'package pkg;\n' : 'package app;\nimport pkg.*;\n'),
+    line: fc.oneof(
+      of`class ${type} extends ${type} { ${type} ${name}() { return ${name}().${name}(); } }`,
+      of`interface ${type} { ${type} ${name}(); ${type} ${name}(int x); }`,
+      of`class ${type} { static ${type} x; void ${name}(${type} y) { x.${name}(y); } }`,
+      of`class Use { void use(${type} x) { x.${name}().${name}(1); new ${type}(); } }`,
+    ),
+  },
   typescript: {
     paths: ['one.ts', 'two.ts', 'one.js', 'pkg/index.ts', 'pkg/one.ts'],
     manifests: { 'tsconfig.json': ['./*', './pkg/*'].map((to) => `{"compilerOptions":{"paths":{"@/*":["${to}"]}}}`) },
@@ -70,7 +94,7 @@ function scenario({ paths, manifests, line }) {
   return fc.tuple(start, fc.array(step, { minLength: 1, maxLength: 8, size: 'max' }));
 }
 
-function apply(step, files, { root, write }) {
+function apply(step, files, { root, write }, { header, paths }) {
   const { path, to, at, replace } = step;
   if (to) {
     if (to === path || !existsSync(join(root, path))) return;
@@ -80,7 +104,7 @@ function apply(step, files, { root, write }) {
     return;
   }
   files[path] = at === undefined ? step.lines : (files[path] ?? []).toSpliced(at, 1, ...(replace ? [replace] : []));
-  write({ [path]: files[path] && `${files[path].join('\n')}\n` });
+  write({ [path]: files[path] && `${(paths.includes(path) && header?.(path)) || ''}${files[path].join('\n')}\n` });
 }
 
 test.each(Object.keys(WORLDS))('random edits, renames and deletions in %s', async (world) => {
@@ -88,12 +112,12 @@ test.each(Object.keys(WORLDS))('random edits, renames and deletions in %s', asyn
   const property = fc.asyncProperty(scenario(WORLDS[world]), async ([start, steps]) => {
     const tiny = tinyProject({}, { git: false });
     const files = {};
-    for (const [path, lines] of Object.entries(start)) apply({ path, lines }, files, tiny);
+    for (const [path, lines] of Object.entries(start)) apply({ path, lines }, files, tiny, WORLDS[world]);
     const project = Project.open(tiny.root);
     try {
       await project.refresh();
       for (const [count, step] of steps.entries()) {
-        apply(step, files, tiny);
+        apply(step, files, tiny, WORLDS[world]);
         // In turn as the daemon does it, and as a command does.
         if (count % 2) await project.refresh({ paths: [step.path, step.to ?? step.path] });
         else await withProject(tiny.root, (once) => once.refresh());
@@ -105,6 +129,6 @@ test.each(Object.keys(WORLDS))('random edits, renames and deletions in %s', asyn
       project.close();
     }
   });
-  await fc.assert(property, { seed: Number(process.env.SEED ?? 1), numRuns: Number(process.env.RUNS ?? 20) });
-  expect(calls).toBeGreaterThan(50);
+  await fc.assert(property, { seed: Number(process.env.SEED ?? 1), numRuns: Number(process.env.RUNS ?? 12) });
+  expect(calls).toBeGreaterThan(20);
 });

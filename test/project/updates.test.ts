@@ -1,6 +1,6 @@
 import { renameSync, rmSync, statSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { Project } from '../../src/project/project.ts';
 import { exportOf, openProject } from '../support/open.ts';
 
@@ -85,6 +85,19 @@ test('refreshes that overlap lose no edit', async () => {
   }
   await Promise.all(refreshes);
   expect((await project.files()).filter((path) => path.startsWith('new'))).toHaveLength(5);
+});
+
+test('closing a project in the middle of an update frees the lock, and loses nothing', async () => {
+  const { project, write, functions } = await built();
+  write({ 'late.py': 'def late(): pass' });
+  // Progress is reported only once some time has passed.
+  let now = Date.now();
+  const clock = vi.spyOn(Date, 'now').mockImplementation(() => (now += 100));
+  onTestFinished(() => clock.mockRestore());
+  const progress = [];
+  await project.refresh({ onProgress: (text) => progress.push(text) === 1 && project.close() });
+  expect(progress[0]).toBe('Reading files: 1 of 1');
+  expect(await functions()).toContain('late.py::late');
 });
 
 test('a moved clone keeps its index', async () => {
