@@ -1,4 +1,7 @@
 import { beforeAll, describe, expect, test } from 'vitest';
+import { withProject } from '../../src/project/ask.ts';
+import { contextOf } from '../../src/project/context.ts';
+import { context } from '../../src/questions/locate/context.ts';
 import { askableProject } from '../support/ask.ts';
 
 const steps = (from, to) =>
@@ -116,9 +119,17 @@ describe('explore', () => {
     expect((await ask('explore', 'zebrafish')).text).toMatch(/^No code matches[^\n]*$/);
   });
 
+  test('answers in one line where there is no code, or no word', async () => {
+    const empty = asker(askableProject({}));
+    for (const question of ['explore', 'context', 'search']) {
+      expect((await empty(question, 'redirects')).text).toMatch(/^No[^\n]*$/);
+      expect((await ask(question, '*** \0 \ud800 ```')).text).toMatch(/^No[^\n]*$/);
+    }
+  });
+
   test('reads the start and the end of a huge text', async () => {
     const noise = `${'<!-- a.b/c ``` File "'.repeat(25_000)}\n${'a.'.repeat(250_000)}`;
-    expect((await best(`Crash\n${noise}\nwhy does CookieJar.expire fail`)).name).toBe('expire');
+    expect((await best(`Crash\n${noise} why does CookieJar.expire fail`)).name).toBe('expire');
   });
 
   test('ranks an updated index as a fresh one', async () => {
@@ -142,12 +153,28 @@ describe('context', () => {
     expect(text.length).toBeLessThanOrEqual(1000);
   });
 
-  test.each(['thanks, that looks good', 'yes', 'run the tests', 'what will the weather in Lisbon be now, close to Easter?'])(
-    'calls "%s" a weak match',
-    async (query) => {
-      expect((await ask('context', query)).weak).toBe(true);
-    },
-  );
+  test('offers what was edited for a similar task, even with no word in common', async () => {
+    const sessions = { editedFor: async () => new Map([['web/ledger.py', 0.8]]) };
+    const { weak, entries } = await withProject(project.root, (opened) =>
+      opened.read((graph) =>
+        context.ask(
+          { query: 'invoices are off by a cent' },
+          { ...contextOf(project.root, graph), sessions, evidence: { add() {} } },
+        ),
+      ),
+    );
+    expect(weak).toBe(false);
+    expect(entries[0]).toMatchObject({ path: 'web/ledger.py', reason: 'edited for a similar task' });
+  });
+
+  test.each([
+    'thanks, that looks good',
+    'yes',
+    'run the tests',
+    'what will the weather in Lisbon be now, close to Easter?',
+  ])('calls "%s" a weak match', async (query) => {
+    expect((await ask('context', query)).weak).toBe(true);
+  });
 });
 
 describe('search', () => {

@@ -46,10 +46,11 @@ const HEAD = 12_000;
 /** A pasted log ends with its error, and a long prompt often with its request. */
 const TAIL = 4_000;
 const LONGEST_TITLE = 300;
-const LONGEST_LINE = 2_000;
 const MOST_TERMS = 120;
 const MOST_MENTIONS = 40;
 
+/** Long lines are wrapped between words, which bounds the work of the patterns that read them. */
+const WRAPPED = /.{1,1000}(?: |$)|.{1000}/g;
 const HTML_COMMENT = /<!--(?:(?!<!--)[\s\S])*?-->/g;
 const URL = /\bhttps?:\/\/[^\s)>\]]+/g;
 const FENCE = /^\s*(?:```(?!.*```)|~~~)/;
@@ -94,7 +95,7 @@ function linesOf(text: string): string[] {
   const kept = text.length > HEAD + TAIL ? `${text.slice(0, HEAD)}\n${text.slice(-TAIL)}` : text;
   const [first = '', ...rest] = kept.replace(HTML_COMMENT, '').trim().split(/\r?\n/);
   const titleEnd = first.length > LONGEST_TITLE ? first.lastIndexOf(' ', LONGEST_TITLE) + 1 : first.length;
-  return [first.slice(0, titleEnd), first.slice(titleEnd), ...rest].map((line) => line.slice(0, LONGEST_LINE));
+  return [first.slice(0, titleEnd), ...[first.slice(titleEnd), ...rest].flatMap((line) => line.match(WRAPPED) ?? '')];
 }
 
 function* zoned(lines: readonly string[]): Generator<[line: string, zone: Zone]> {
