@@ -30,6 +30,8 @@ export const EDGE_KINDS = [
   'EXTENDS',
   'OVERRIDES',
   'HANDLES',
+  // From code that makes an HTTP request to the route that takes it.
+  'REQUESTS',
   'COVERS',
   // A call whose receiver has no known type. It ends at `unresolvedId(name)`, which is not a node. Guesses are derived
   // from these when asked for, so that adding a method never makes other files' edges stale.

@@ -38,7 +38,11 @@ export function withSessions(graph: GraphReader, store: SessionReader): GraphRea
     return [...found, ...sessions].sort((a, b) => weight(b) - weight(a) || order(a.id, b.id)).slice(0, filter.limit);
   }
 
-  async function edges(ids: readonly string[], direction: Direction, kinds?: readonly EdgeKind[]): Promise<GraphEdge[]> {
+  async function edges(
+    ids: readonly string[],
+    direction: Direction,
+    kinds?: readonly EdgeKind[],
+  ): Promise<GraphEdge[]> {
     const found = await graph.edges(ids, direction, kinds);
     if (kinds && !kinds.includes('READ') && !kinds.includes('EDITED')) return found;
     const own = store.touches(ids, direction).filter(({ kind }) => kinds?.includes(kind) ?? true);

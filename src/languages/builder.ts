@@ -226,7 +226,7 @@ export class FactsBuilder extends ExpressionBuilder {
     const { nodes, parents } = makeNodes(path, [...this.symbols.values()]);
     const { bindsInOrder = false } = this.options;
     const outward = { bindsInOrder, declarations, opens, reexports, published, wildcardKeys };
-    return { nodes, parents, facts: finishFacts({ path, language, code, strings, scopes, references, ...outward }) };
+    return { nodes, parents, ...finishFacts({ path, language, code, strings, scopes, references, ...outward }) };
   }
 
   private get scope(): Scope {

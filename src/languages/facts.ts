@@ -1,5 +1,6 @@
 // What an extractor knows about one file, in a form that belongs to no language.
 import type { GraphNode, SymbolKind } from '../graph/model.ts';
+import type { Routing } from './routes.ts';
 
 /** An expression: an offset into `FileFacts.code`. Local variables are gone, replaced by what they were bound to. */
 export type Expr = number;
@@ -87,6 +88,7 @@ export interface FileFacts {
   wildcardKeys?: string[];
   /** It is for another platform or configuration than the usual one, whose namesakes its declarations stand in for. */
   isVariant?: boolean;
+  routing?: Routing;
   /** What other files can find here by name alone: for each namespace, the expression under each key. */
   published: Record<string, Record<string, Expr>>;
 }
@@ -97,6 +99,8 @@ export interface Extraction {
   /** For each of `nodes`, the id of the symbol or file that defines it. */
   parents: string[];
   facts: FileFacts;
+  /** The last thing of this name that is used or called on a line. */
+  referenceTo(name: string, line: number): Expr | undefined;
 }
 
 /** Makes a declaration a node of the graph. */

@@ -1,4 +1,5 @@
 import type { Extraction } from './facts.ts';
+import type { Framework } from './routing/file.ts';
 
 /** The repository as module rules may see it. What they look at is recorded, to know when to ask them again. */
 export interface FileView {
@@ -58,6 +59,8 @@ export interface Language {
   loadSemantics(): Promise<Semantics>;
   /** Loads the parser and grammar. */
   loadExtractor(): Promise<Extractor>;
+  /** Loads the rules of its web frameworks. */
+  loadFrameworks?(): Promise<Framework[]>;
 }
 
 export interface Extractor {

@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import { COMMIT_NAME_LENGTH, docId, hashOf } from '../graph/history.ts';
 import { type GraphNode, NODE_KINDS, type NodeKind } from '../graph/model.ts';
 import type { GraphReader, NodeFilter } from '../graph/ports.ts';
+import { routeMatcher } from '../graph/routes.ts';
 import { UsageError, UserError } from '../platform/errors.ts';
 import { oneLine, row } from './format.ts';
 import { nearestNodes } from './nearest.ts';
@@ -27,7 +28,7 @@ export async function resolveSubject(graph: GraphReader, input: SubjectInput): P
 export async function findSubject(graph: GraphReader, { symbol, file, kind }: SubjectInput): Promise<GraphNode[]> {
   const kinds = kindsOf(kind);
   const text = symbol.trim().replace(/^`(.*)`$/, '$1');
-  for (const lookUp of [byId, byLine, byPathAndName, byName, byPath, byInheritance, byTitle, byHash]) {
+  for (const lookUp of [byId, byUrl, byLine, byPathAndName, byName, byPath, byInheritance, byTitle, byHash]) {
     const found = (await lookUp(graph, text)).filter(
       (node) => (!kinds || kinds.includes(node.kind)) && (!file || isPathOf(node.path, file)),
     );
@@ -92,6 +93,15 @@ function isPathOf(path: string, part: string): boolean {
 
 function byId(graph: GraphReader, text: string): Promise<GraphNode[]> {
   return graph.nodes([text, docId(text)]);
+}
+
+/** `GET /users/42`, or the URL alone for any method, names the routes that would take it. */
+async function byUrl(graph: GraphReader, text: string): Promise<GraphNode[]> {
+  const [, method = 'ANY', url] = /^(?:([A-Za-z]+) +)?(?:https?:\/\/[^/]+)?(\/\S*)$/.exec(text) ?? [];
+  if (url === undefined) return [];
+  const routes = await graph.find({ kinds: ['Route'] });
+  const exact = routes.filter(({ name }) => name === text);
+  return exact.length > 0 ? exact : routeMatcher(routes)(method.toUpperCase(), url.replace(/[?#].*/, ''));
 }
 
 async function filesNamed(graph: GraphReader, path: string): Promise<GraphNode[]> {

@@ -5,7 +5,7 @@ import { expectedType, guardedType, parameterTypeAt, resultOf } from './calls.ts
 import type { Argument, Engine } from './engine.ts';
 import { applicableExtensions } from './extensions.ts';
 import { extendedBy } from './hierarchy.ts';
-import { firstKnown, globalValue, memberOf, moduleValue } from './members.ts';
+import { firstKnown, globalValue, locatedModule, memberOf, moduleValue } from './members.ts';
 import { excluded, narrowed } from './narrowing.ts';
 import { asType, read } from './types.ts';
 import {
@@ -88,7 +88,7 @@ export class Evaluation {
       case Op.Global:
         return globalValue(engine, file, this.text(expr));
       case Op.Module:
-        return this.module(this.text(expr));
+        return locatedModule(engine, file, this.text(expr));
       case Op.Namespace:
         return moduleValue({ namespace: this.text(expr) }, file.semantics);
       case Op.Member:
@@ -149,13 +149,6 @@ export class Evaluation {
     if (operandCount(this.code, expr) < 3) return members;
     const extensions = applicableExtensions(this.engine, object, this.named(this.operand(expr, 2)));
     return extensions.length > 0 ? [...members.filter(isKnown), ...extensions] : members;
-  }
-
-  private module(specifier: string): Value {
-    const { semantics, folder, facts } = this.file;
-    const { view } = this.engine.files;
-    const key = `${facts.language}\n${folder}\n${specifier}`;
-    return view.memo(key, () => moduleValue(semantics.locate(specifier, folder, view), semantics));
   }
 
   private unwrapped(value: Value, key: string): Value {

@@ -62,6 +62,16 @@ export function moduleValue(target: ModuleTarget, semantics: Semantics): Value {
   return target === 'missing' ? NONE : [{ kind: 'module', target, semantics }];
 }
 
+export function locatedModule(
+  { files: { view } }: Engine,
+  { semantics, folder, facts }: SourceFile,
+  specifier: string,
+): Value {
+  return view.memo(`${facts.language}\n${folder}\n${specifier}`, () =>
+    moduleValue(semantics.locate(specifier, folder, view), semantics),
+  );
+}
+
 function moduleMember(engine: Engine, module: Module, key: string): Value {
   const { target } = module;
   if ('namespace' in target) return orSubmodule(engine, module, key, namespaceMember(engine, target.namespace, key));

@@ -6,6 +6,7 @@ import { Files } from './files.ts';
 import { linkInheritance } from './inheritance.ts';
 import { Memo } from './memo.ts';
 import { linkReferences } from './references.ts';
+import { resolveRouting } from './routing.ts';
 import { type SourceFile, UNKNOWN_VALUE, type Value } from './values.ts';
 import type { Resolution, Workspace } from './workspace.ts';
 
@@ -22,11 +23,13 @@ export class Resolver {
     const file = engine.files.file(path);
     if (!file) throw new Error(`there are no facts for ${path}`);
     const edges = new EdgeSet();
-    const { result: calls, reads } = engine.memo.track(() => {
+    const { result, reads } = engine.memo.track(() => {
       linkInheritance(engine, file, edges);
-      return linkReferences(engine, file, edges);
+      const calls = linkReferences(engine, file, edges);
+      const { routing } = file.facts;
+      return { calls, routing: routing && resolveRouting(engine, file, routing, edges.edges) };
     });
-    return { edges: edges.edges, reads, calls };
+    return { edges: edges.edges, reads, ...result };
   }
 }
 

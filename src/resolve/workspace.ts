@@ -1,6 +1,7 @@
 import type { GraphEdge } from '../graph/model.ts';
 import type { FileFacts } from '../languages/facts.ts';
 import type { FileView, Semantics } from '../languages/language.ts';
+import type { ResolvedRouting } from '../languages/routes.ts';
 
 /** The repository as the resolver sees it. Facts are asked for one file at a time, so an update loads only a few. */
 export interface Workspace extends Omit<FileView, 'memo'> {
@@ -24,4 +25,5 @@ export interface Resolution {
   /** The sorted keys of the outward facts that it rests on. It must be resolved again when one of them changes. */
   reads: Int32Array;
   calls: CallCounts;
+  routing?: ResolvedRouting;
 }

@@ -1,13 +1,9 @@
-import type { GraphEdge } from '../../graph/model.ts';
 import { Resolver } from '../../resolve/resolver.ts';
-import type { CallCounts, Workspace } from '../../resolve/workspace.ts';
+import type { Resolution, Workspace } from '../../resolve/workspace.ts';
 import type { FactsCache } from './facts-cache.ts';
 
-export interface Linked {
+export interface Linked extends Resolution {
   path: string;
-  edges: GraphEdge[];
-  calls: CallCounts;
-  reads: Int32Array;
 }
 
 /** Resolves files within a bound on memory. */
@@ -27,8 +23,7 @@ export class Linker {
         this.resolver = undefined;
       }
       this.resolver ??= new Resolver(this.workspace);
-      const { edges, calls, reads } = this.resolver.resolveFile(path);
-      yield { path, edges, calls, reads };
+      yield { path, ...this.resolver.resolveFile(path) };
     }
   }
 }

@@ -6,6 +6,7 @@ import { fileTerms, type TermDocument } from '../../graph/text/document.ts';
 import type { FileFacts } from '../../languages/facts.ts';
 import type { Extractor, Language } from '../../languages/language.ts';
 import { languageOf } from '../../languages/registry.ts';
+import { findRouting } from '../../languages/routing/find.ts';
 import { messageOf, UserError } from '../../platform/errors.ts';
 import { decodeText } from '../../platform/files.ts';
 import type { FileRecord, Publication } from '../../store/sqlite/ledger.ts';
@@ -75,10 +76,18 @@ function countLines(text: string): number {
   return lines;
 }
 
-function contentOf(path: string, text: string, lines: number, language?: Language, extractor?: Extractor): FileContent {
+async function contentOf(
+  path: string,
+  text: string,
+  lines: number,
+  language?: Language,
+  extractor?: Extractor,
+): Promise<FileContent> {
   const name = path.slice(path.lastIndexOf('/') + 1);
   const file: GraphNode = { id: path, kind: 'File', name, qualname: '', path, line: 1, endLine: lines };
-  const { nodes: symbols = [], parents = [], facts } = extractor?.extract(path, text) ?? {};
+  const extraction = extractor?.extract(path, text);
+  const { nodes: symbols = [], parents = [], facts } = extraction ?? {};
+  if (language && extraction) extraction.facts.routing = await findRouting(path, text, language, extraction);
   if (language) file.props = { language: language.name };
   const nodes = [file, ...symbols];
   const role = roleOf(path, text, language);
@@ -111,7 +120,7 @@ export async function readFile(
   const extractor = language && (await extractorOf(language));
   if (extractor) trail?.note(path);
   try {
-    result.content = contentOf(path, text, lines, language, extractor);
+    result.content = await contentOf(path, text, lines, language, extractor);
     result.language = language?.name ?? null;
   } catch (error) {
     result.skipped = error instanceof UserError ? error.message : `could not be parsed (${messageOf(error)})`;

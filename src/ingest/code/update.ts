@@ -15,6 +15,7 @@ import { copyLedger } from './ledger-copy.ts';
 import { Linker } from './linker.ts';
 import { extractorOf, type FileContent, type FileResult, type ReadTask, readFiles } from './read-file.ts';
 import { meet } from './reads.ts';
+import { RouteUpdate } from './routes.ts';
 import type { Survey } from './survey.ts';
 import { linkTasks, type Plan, planFor, readTasks } from './tasks.ts';
 import { clearTrails, crashesParser, leftBehind } from './trail.ts';
@@ -43,12 +44,14 @@ export class Update {
   private readonly outward = new Set<number>();
   private readonly parsed = new Set<string>();
   private readonly usedLanguages: Set<string>;
+  private readonly routes: RouteUpdate;
   private changed = 0;
   private endTuning: (() => void) | undefined;
 
   constructor(changes: SqliteChanges, cache: FactsCache, onProgress?: OnProgress) {
     this.changes = changes;
     this.ledger = new Ledger(changes.connection);
+    this.routes = new RouteUpdate(changes, this.ledger);
     this.cache = cache;
     this.onProgress = onProgress;
     this.isFirst = !this.ledger.hasSourceUnder('');
@@ -67,6 +70,7 @@ export class Update {
       await this.read(crew, { root, trailFolder, jobs: suspects }, plan);
       crew.shrink(this.parsed.size > suspects.length / 8 ? plan.linkers : 0);
       const resolved = await this.link(crew);
+      this.routes.apply();
       return { changed: this.changed, parsed: this.parsed.size, resolved };
     } finally {
       crew.shrink(0);
@@ -138,6 +142,7 @@ export class Update {
   private replaceFacts(path: string, before: FileFacts | undefined, code: FileContent['code']): void {
     if (!before && !code) return;
     this.cache.remove(path);
+    if (!code) this.routes.note(path, undefined);
     if (before) this.ledger.removeFacts(path, publicationsOf(before));
     if (code) {
       this.ledger.putFacts(path, code.bytes, code.published);
@@ -182,8 +187,11 @@ export class Update {
     const linker = new Linker(await openWorkspace(this.ledger, this.cache, used), this.cache);
     const pace = pacer('Linking files', paths.length, this.onProgress);
     let done = 0;
-    for await (const { path, edges, calls, reads } of crew.share(linkTasks(paths), (task) => linker.link(task.paths))) {
+    for await (const { path, edges, calls, reads, routing } of crew.share(linkTasks(paths), (task) =>
+      linker.link(task.paths),
+    )) {
       this.changes.putEdges(edges);
+      this.routes.note(path, routing);
       this.ledger.putResolution(path, calls, reads);
       await pace(++done);
     }

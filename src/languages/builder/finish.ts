@@ -1,6 +1,7 @@
 import { CONSTANTS, Op, operand, opOf, ReferenceKind, UNKNOWN } from '../expressions.ts';
-import type { Declaration, Expr, FileFacts } from '../facts.ts';
+import type { Declaration, Expr, Extraction, FileFacts } from '../facts.ts';
 import { type Draft, Linker } from './linker.ts';
+import { referenceFinder } from './mentions.ts';
 
 /** How many references back a repeat on the same line is looked for. */
 const REPEAT_WINDOW = 16;
@@ -10,7 +11,7 @@ export interface DraftFacts extends Draft, Omit<FileFacts, 'code' | 'strings' | 
 }
 
 /** Links everything that the facts refer to. It changes the draft's declarations in place. */
-export function finishFacts(draft: DraftFacts): FileFacts {
+export function finishFacts(draft: DraftFacts): Pick<Extraction, 'facts' | 'referenceTo'> {
   const linker = new Linker(draft);
   const link = (expr: Expr): Expr => linker.link(expr);
   const references = linkReferences(draft.references, linker);
@@ -34,7 +35,8 @@ export function finishFacts(draft: DraftFacts): FileFacts {
     published,
   };
   if (wildcardKeys) facts.wildcardKeys = wildcardKeys;
-  return facts;
+  const find = referenceFinder(draft);
+  return { facts, referenceTo: (name, line) => linker.linkedAs(find(name, line)) };
 }
 
 function linkReferences(drafts: readonly number[], linker: Linker): Int32Array {

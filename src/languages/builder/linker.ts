@@ -58,6 +58,11 @@ export class Linker {
     return result;
   }
 
+  /** What an expression became, if it was needed. */
+  linkedAs(expr: Expr | undefined): Expr | undefined {
+    return expr === undefined || this.linked[expr] === UNLINKED ? undefined : this.linked[expr];
+  }
+
   /** Call last. Targets of forward links wait until now, because they may contain the link. */
   linkForwardTargets(): void {
     for (const [target, link] of this.forwardLinks) this.code[link + 2] = this.link(target);

@@ -7,4 +7,5 @@ export const csharp: Language = {
   isManifest: () => false,
   loadSemantics: async () => (await import('./namespaces.ts')).semantics,
   loadExtractor: async () => (await import('./extractor.ts')).loadExtractor(),
+  loadFrameworks: async () => [(await import('./routes/aspnet.ts')).aspNet],
 };

@@ -7,4 +7,5 @@ export const go: Language = {
   isManifest: (path) => path === 'go.mod' || path.endsWith('/go.mod'),
   loadSemantics: async () => (await import('./modules.ts')).semantics,
   loadExtractor: async () => (await import('./extractor.ts')).loadExtractor(),
+  loadFrameworks: async () => [(await import('./routes/gin.ts')).gin, (await import('./routes/http.ts')).netHttp],
 };

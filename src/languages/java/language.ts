@@ -8,4 +8,5 @@ export const java: Language = {
   isManifest: () => false,
   loadSemantics: async () => (await import('./packages.ts')).semantics,
   loadExtractor: async () => (await import('./extractor.ts')).loadExtractor(),
+  loadFrameworks: async () => [(await import('./routes/spring.ts')).spring],
 };

@@ -8,4 +8,5 @@ export const php: Language = {
   isManifest: () => false,
   loadSemantics: async (): Promise<Semantics> => semantics,
   loadExtractor: async () => (await import('./extractor.ts')).loadExtractor(),
+  loadFrameworks: async () => [(await import('./routes/laravel.ts')).laravel],
 };

@@ -9,4 +9,9 @@ export const python: Language = {
   isManifest: (path) => MANIFESTS.includes(posix.basename(path)),
   loadSemantics: async () => (await import('./modules.ts')).semantics,
   loadExtractor: async () => (await import('./extractor.ts')).loadExtractor(),
+  loadFrameworks: async () => [
+    (await import('./routes/flask.ts')).flask,
+    (await import('./routes/fastapi.ts')).fastapi,
+    (await import('./routes/django.ts')).django,
+  ],
 };

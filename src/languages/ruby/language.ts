@@ -8,4 +8,5 @@ export const ruby: Language = {
   isManifest: (path) => /(^|\/)Gemfile$/.test(path),
   loadSemantics: async (): Promise<Semantics> => semantics,
   loadExtractor: async () => (await import('./extractor.ts')).loadExtractor(),
+  loadFrameworks: async () => [(await import('./routes/rails.ts')).rails],
 };

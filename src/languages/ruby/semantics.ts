@@ -6,6 +6,8 @@ export const OUTLINE = `${LIBRARY_PREFIX}ruby/core.rb`;
 /** Where each `class` or `module` body is published, so that all that open one class add up. */
 export const BODIES = 'ruby bodies';
 
+export const constantsOf = (holder: string): string => `ruby constants ${holder}`;
+
 const LOAD_PATH = ['lib', 'test', 'spec', ''];
 
 export const semantics: Semantics = {

@@ -3,9 +3,8 @@ import { FactsBuilder, FILE } from '../builder.ts';
 import { OUTSIDE, staticKey, UNKNOWN } from '../expressions.ts';
 import type { DeclarationIndex, Expr } from '../facts.ts';
 import type { SyntaxNode } from '../syntax/parser.ts';
-import { OUTLINE } from './semantics.ts';
+import { constantsOf, OUTLINE } from './semantics.ts';
 
-const constantsOf = (holder: string): string => `ruby constants ${holder}`;
 /** The key, among the top-level constants, of the modules that are included at the top level. */
 const INCLUDED = 'included modules';
 const TOP_LEVEL_METHODS = 'ruby methods';

@@ -7,4 +7,5 @@ export const rust: Language = {
   isManifest: (path) => path === 'Cargo.toml' || path.endsWith('/Cargo.toml'),
   loadSemantics: async () => (await import('./crates.ts')).semantics,
   loadExtractor: async () => (await import('./extractor.ts')).loadExtractor(),
+  loadFrameworks: async () => [(await import('./routes/axum.ts')).axum],
 };

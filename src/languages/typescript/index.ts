@@ -12,4 +12,11 @@ export const typescript: Language = {
   isManifest: (path) => MANIFEST.test(path),
   loadSemantics: async () => (await import('./semantics.ts')).semantics,
   loadExtractor: async () => (await import('./extractor.ts')).extractor,
+  loadFrameworks: async () => [
+    (await import('./routes/express.ts')).express,
+    (await import('./routes/hono.ts')).hono,
+    (await import('./routes/fastify.ts')).fastify,
+    (await import('./routes/nest.ts')).nest,
+    (await import('./routes/next.ts')).next,
+  ],
 };

@@ -17,7 +17,7 @@ import {
 } from './links.ts';
 import { answerApart, named, renderApart, withContents } from './targets.ts';
 
-const KINDS: EdgeKind[] = ['CALLS', 'USES', 'EXTENDS', 'HANDLES'];
+const KINDS: EdgeKind[] = ['CALLS', 'USES', 'EXTENDS', 'HANDLES', 'REQUESTS'];
 const MOST_WALKED = 3000;
 
 export const callers = defineQuestion({

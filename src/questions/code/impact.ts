@@ -20,7 +20,7 @@ import {
 } from './links.ts';
 import { answerApart, named, renderApart, withContents } from './targets.ts';
 
-const KINDS: EdgeKind[] = ['CALLS', 'USES', 'EXTENDS', 'HANDLES'];
+const KINDS: EdgeKind[] = ['CALLS', 'USES', 'EXTENDS', 'HANDLES', 'REQUESTS'];
 const MOST_WALKED = 1500;
 const MOST_TEST_FILES = 6;
 const MOST_COMPANIONS = 4;

@@ -59,6 +59,7 @@ const VERBS: Partial<Record<EdgeKind, string>> = {
   EXTENDS: 'extends',
   IMPORTS: 'imports',
   HANDLES: 'routes to',
+  REQUESTS: 'requests',
   DEFINES: 'holds',
   OVERRIDES: 'overrides',
 };

@@ -10,6 +10,7 @@ const LABELS: Partial<Record<EdgeKind, [out?: string, into?: string]>> = {
   EXTENDS: ['Extends', 'Extended by'],
   OVERRIDES: ['Overrides', 'Overridden by'],
   HANDLES: ['Handled by', 'Routes'],
+  REQUESTS: ['Requests', 'Requested by'],
   CALLS: ['Calls', 'Called by'],
   USES: ['Uses', 'Used by'],
   IMPORTS: ['Imports', 'Imported by'],

@@ -19,6 +19,7 @@ const CODE_STEPS: Partial<Record<EdgeKind, [string, string]>> = {
   USES: ['uses', 'is used by'],
   EXTENDS: ['extends', 'is extended by'],
   OVERRIDES: ['overrides', 'is overridden by'],
+  REQUESTS: ['requests', 'is requested by'],
   HANDLES: ['is handled by', 'handles'],
 };
 const STEPS: Partial<Record<EdgeKind, [string, string]>> = {

@@ -36,7 +36,7 @@ export function stepsOf(step: Step): Step[] {
   return steps;
 }
 
-const INCOMING = ['CALLS', 'USES', 'EXTENDS', 'IMPORTS', 'HANDLES', 'DEFINES'] as const;
+const INCOMING = ['CALLS', 'USES', 'EXTENDS', 'IMPORTS', 'HANDLES', 'REQUESTS', 'DEFINES'] as const;
 
 /** Methods that the language, or a library, calls by convention. */
 export const IMPLICIT =

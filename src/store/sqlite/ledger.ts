@@ -12,6 +12,7 @@ CREATE TABLE facts (path TEXT NOT NULL UNIQUE, bytes BLOB NOT NULL);
 CREATE TABLE manifests (path TEXT NOT NULL UNIQUE, name TEXT NOT NULL, text TEXT NOT NULL);
 CREATE INDEX manifests_by_name ON manifests (name, path);
 CREATE TABLE published (namespace TEXT, key TEXT, path TEXT, PRIMARY KEY (namespace, key, path)) WITHOUT ROWID;
+CREATE TABLE routings (path TEXT NOT NULL UNIQUE, json TEXT NOT NULL);
 CREATE TABLE resolutions (
   path TEXT NOT NULL UNIQUE, resolved INTEGER NOT NULL, outside INTEGER NOT NULL, unknown INTEGER NOT NULL,
   reads BLOB NOT NULL
@@ -40,6 +41,8 @@ export interface CallTotals {
 
 export type Publication = [namespace: string, key: string];
 
+/** Routes are composed from many files, and are not one file's to replace. */
+const DECLARED_KINDS = SYMBOL_KINDS.filter((kind) => kind !== 'Route');
 const READS_AT_ONCE = 256;
 
 export class Ledger {
@@ -169,6 +172,19 @@ export class Ledger {
     this.sql.run('REPLACE INTO resolutions VALUES (?, ?, ?, ?, ?)', path, resolved, outside, unknown, bytes);
   }
 
+  routing(path: string): string | undefined {
+    return this.sql.value<string>('SELECT json FROM routings WHERE path = ?', path);
+  }
+
+  routings(): [path: string, json: string][] {
+    return this.sql.rows('SELECT path, json FROM routings ORDER BY path');
+  }
+
+  setRouting(path: string, json: string | undefined): void {
+    if (json === undefined) this.sql.run('DELETE FROM routings WHERE path = ?', path);
+    else this.sql.run('REPLACE INTO routings VALUES (?, ?)', path, json);
+  }
+
   /** The files whose stored reads `accept` takes. */
   readers(accept: (reads: Int32Array) => boolean): string[] {
     const found: string[] = [];
@@ -191,7 +207,7 @@ export class Ledger {
   /** The ids of the symbols that the graph held for this file before the transaction. */
   symbolsOf(path: string): string[] {
     const sql = `SELECT i.id FROM ids f CROSS JOIN nodes x ON x.file = f.n CROSS JOIN ids i ON i.n = x.n
-      WHERE f.id = ? AND +x.kind IN ${kindList(NODE_KINDS, SYMBOL_KINDS)}`;
+      WHERE f.id = ? AND +x.kind IN ${kindList(NODE_KINDS, DECLARED_KINDS)}`;
     return this.column(sql, path);
   }
 

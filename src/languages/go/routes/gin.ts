@@ -1,0 +1,29 @@
+import { methodOf } from '../../routes.ts';
+import type { Framework } from '../../routing/file.ts';
+import { Follower } from '../../routing/routers.ts';
+import { C_LIKE, textOf } from '../../routing/tokens.ts';
+import { lastOf, mountCallee, namesOfType } from './passing.ts';
+
+export const gin: Framework = {
+  dialect: C_LIKE,
+  appliesTo: (text) =>
+    text.includes('gin-gonic/gin"') && /gin\.(Engine|RouterGroup|IRoute|Default|New)|\.(GET|POST|Group)\(/.test(text),
+  read(file) {
+    const declared = namesOfType(file.text, /gin\.(?:Engine|RouterGroup|IRouter|IRoutes)/);
+    new Follower(file, {
+      creates: ({ names }) => (/^gin\.(Default|New)$/.test(names.join('.')) ? '' : undefined),
+      isRouter: (receiver, call) =>
+        declared.has(lastOf(receiver)) || /^(GET|POST|PUT|PATCH|DELETE|Group)$/.test(call?.name ?? ''),
+      step(call, router) {
+        const [first, second] = call.args.map(textOf);
+        const method = methodOf(call.name);
+        if (call.name === 'Group') return file.below(router, first, call.line);
+        if (method && first !== undefined) file.routeCall(router, method, first, call);
+        const chosen = call.name === 'Handle' && methodOf(call.args[0]?.at(-1)?.text.replace('Method', '') ?? '');
+        if (chosen && second !== undefined) file.routeCall(router, chosen, second, call);
+        return undefined;
+      },
+      other: mountCallee,
+    }).follow();
+  },
+};

@@ -1,0 +1,19 @@
+import { methodOf } from '../../routes.ts';
+import { actionsIn, addRoutes } from '../../routing/annotations.ts';
+import type { Framework } from '../../routing/file.ts';
+import { C_LIKE, option, textsOf } from '../../routing/tokens.ts';
+
+export const nest: Framework = {
+  dialect: C_LIKE,
+  appliesTo: (text) => text.includes('@Controller('),
+  read(file) {
+    for (const action of actionsIn(file)) {
+      const { args = [] } = action.controllerAnnotations.find(({ name }) => name === 'Controller') ?? {};
+      const prefixes = textsOf(option(args, 'path') ?? args[0]);
+      for (const annotation of action.annotations) {
+        const method = methodOf(annotation.name);
+        if (method) addRoutes(file, action, annotation, method, prefixes, textsOf(annotation.args[0]));
+      }
+    }
+  },
+};
