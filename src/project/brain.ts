@@ -9,6 +9,7 @@ import { dataHome } from '../platform/paths.ts';
 import type { OnProgress } from '../platform/progress.ts';
 import { type Answer, answer, prepare, type Request } from '../questions/answer.ts';
 import { failedAs } from '../store/database.ts';
+import { notesIn } from '../store/lasting/notes.ts';
 import type { SqliteReader } from '../store/sqlite/reader.ts';
 import { SqliteStore } from '../store/sqlite/store.ts';
 import { removeIndex } from './place.ts';
@@ -107,7 +108,8 @@ export async function askBrain(
   const brain = (keepOpen && kept.get(brainFolder(owner))) || Brain.open(owner);
   if (keepOpen) kept.set(brainFolder(owner), brain);
   try {
-    return await brain.read((graph) => answer(prepared, { graph, source: async () => undefined }), onProgress);
+    const notes = notesIn(brainFolder(owner));
+    return await brain.read((graph) => answer(prepared, { graph, notes, source: async () => undefined }), onProgress);
   } finally {
     if (!keepOpen) brain.close();
   }

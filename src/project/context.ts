@@ -1,7 +1,9 @@
 import type { GraphReader } from '../graph/ports.ts';
 import { withSessions } from '../graph/sessions.ts';
 import { readInside } from '../platform/files.ts';
+import { lastingFolder } from '../platform/paths.ts';
 import type { Context } from '../questions/question.ts';
+import { notesIn } from '../store/lasting/notes.ts';
 import { sessionsOf } from '../store/lasting/sessions.ts';
 
 const LARGEST_TEXT = 8 * 2 ** 20;
@@ -21,6 +23,8 @@ export function contextOf(root: string, graph: GraphReader): Omit<Context, 'evid
   return {
     root,
     graph: withSessions(graph, sessions),
+    notes: notesIn(lastingFolder(root)),
+    asker: async () => (await import('../platform/git.ts')).tryGitSync(root, ['config', 'user.name'])?.trim(),
     sessions: {
       async editedFor(query) {
         const tasks = sessions.tasks();

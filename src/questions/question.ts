@@ -1,6 +1,7 @@
 import type * as z from 'zod/mini';
 import type { CoverageReader } from '../graph/coverage.ts';
 import type { GraphEdge, GraphNode } from '../graph/model.ts';
+import type { NoteStore } from '../graph/notes.ts';
 import type { GraphReader } from '../graph/ports.ts';
 
 /** Collects the nodes and edges that an answer rests on. */
@@ -20,6 +21,10 @@ export interface Context {
   coverage?<Result>(work: (reader: CoverageReader) => Promise<Result>): Promise<Result>;
   /** The clone's root folder. A team's graph and an organisation's brain have none. */
   root?: string;
+  /** What people and agents wrote down. */
+  notes?: NoteStore;
+  /** The name of whoever is asking, where it is known. */
+  asker?(): Promise<string | undefined>;
   /** What agents did before on this machine. */
   sessions?: {
     /** The paths that were edited for tasks like `query`, each with a likeness from 0 to 1. */
