@@ -5,9 +5,9 @@ import { groupBy } from '../../platform/collections.ts';
 import { matcher } from '../../platform/patterns.ts';
 import type { Context } from '../question.ts';
 import type { Change } from './change.ts';
-import { type Step, stepsOf } from './links.ts';
+import type { Step } from './links.ts';
 import type { Measured } from './measured-reach.ts';
-import { declarerOf, namesOf, runsByFile } from './names.ts';
+import { declarerOf, namesOf, runnersOfSharedSuites, runsByFile } from './names.ts';
 import { CONFIG_CODE, isDocument, widen } from './other-files.ts';
 import type { Recorded } from './recorded.ts';
 import type { Sources } from './sources.ts';
@@ -59,7 +59,11 @@ export class Candidates {
     );
     for (const { node } of steps) this.nodes.set(node.id, node);
     const names = await namesOf(this.context.graph, [...tests.keys()]);
-    for (const step of steps.filter(runsSharedSuite)) {
+    const sharers = await runnersOfSharedSuites(
+      this.context.graph,
+      steps.map(({ node }) => node),
+    );
+    for (const step of steps.filter(({ node }) => sharers.has(node.id))) {
       tests.set(step.node, step);
       names.set(step.node, [{ path: step.node.path, name: '' }]);
     }
@@ -182,14 +186,6 @@ export class Candidates {
     const missing = [...new Set(ids)].filter((id) => !this.nodes.has(id));
     for (const node of await this.context.graph.nodes(missing)) this.nodes.set(node.id, node);
   }
-}
-
-/** Tests that a helper declares have no node in the file that runs them, so that file stands for them. */
-function runsSharedSuite(step: Step): boolean {
-  const isCaller = step.node.role === 'test' && (step.node.kind === 'File' || step.node.props?.suite === true);
-  return (
-    isCaller && step.relation === 'uses' && stepsOf(step).some(({ node }) => node.kind === 'Test' && declarerOf(node))
-  );
 }
 
 export function isRequired({ basis }: Candidate): boolean {

@@ -19,6 +19,23 @@ export function declarerOf(test: GraphNode): string | undefined {
   return end < 0 ? undefined : symbolId(test.path, test.qualname.slice(0, end));
 }
 
+/** The ids of those files and suites that call a declarer. Its tests have no node there, so the file stands for them. */
+export async function runnersOfSharedSuites(graph: GraphReader, nodes: readonly GraphNode[]): Promise<Set<string>> {
+  const holders = nodes.filter(
+    ({ role, kind, props, path }) => role === 'test' && (kind === 'File' || props?.suite) && runsByFile(path),
+  );
+  if (holders.length === 0) return new Set();
+  const calls = await graph.edges(
+    holders.map(({ id }) => id),
+    'out',
+    ['CALLS'],
+  );
+  const helpers = (await graph.nodes([...new Set(calls.map(({ to }) => to))])).filter(({ role }) => role === 'test');
+  const tests = await graph.find({ kinds: ['Test'], paths: [...new Set(helpers.map(({ path }) => path))] });
+  const declarers = new Set(tests.map(declarerOf));
+  return new Set(calls.filter(({ to }) => declarers.has(to)).map(({ from }) => from));
+}
+
 /** As a person would give it to the runner. Go and Cargo have no id that is unique, so theirs have the file. */
 export function runnerId(test: TestName): string {
   if (familyOf(test.path) !== '.java' || !test.name.includes('.')) return testKey(test);
