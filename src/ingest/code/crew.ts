@@ -16,8 +16,8 @@ export class Crew {
   private readonly finished: unknown[][] = [];
   private wake = (): void => {};
 
-  constructor(size: number) {
-    if (size > 0 && existsSync(WORKER_FILE)) for (let count = 0; count < size; count++) this.hire();
+  constructor(size: number, youngHeapMegabytes: number) {
+    if (size > 0 && existsSync(WORKER_FILE)) for (let count = 0; count < size; count++) this.hire(youngHeapMegabytes);
   }
 
   get size(): number {
@@ -52,8 +52,10 @@ export class Crew {
     }
   }
 
-  private hire(): void {
-    const worker = new (process.getBuiltinModule('node:worker_threads').Worker)(WORKER_FILE);
+  private hire(maxYoungGenerationSizeMb: number): void {
+    const worker = new (process.getBuiltinModule('node:worker_threads').Worker)(WORKER_FILE, {
+      resourceLimits: { maxYoungGenerationSizeMb },
+    });
     const own: object[] = [];
     this.assigned.set(worker, own);
     worker.on('message', (results: unknown[]) => {

@@ -28,7 +28,8 @@ export interface Plan {
   /** How many of them, at most, stay to link. */
   linkers: number;
   fillsCores: boolean;
-  isLarge: boolean;
+  /** Of each worker. A larger one is collected less often, which pays only in a large build. */
+  youngHeapMegabytes: number;
 }
 
 export function planFor(jobs: readonly Job[]): Plan {
@@ -36,7 +37,7 @@ export function planFor(jobs: readonly Job[]): Plan {
   const spareCores = availableParallelism() - 1;
   const readers = Math.min(Math.floor(bytes / SOURCE_BYTES_A_READER), spareCores, MOST_READERS);
   const linkers = Math.min(Math.floor(bytes / SOURCE_BYTES_A_LINKER), MOST_LINKERS);
-  return { readers, linkers, fillsCores: readers === spareCores, isLarge: bytes > LARGE_BUILD };
+  return { readers, linkers, fillsCores: readers === spareCores, youngHeapMegabytes: bytes > LARGE_BUILD ? 48 : 12 };
 }
 
 export function readTasks(root: string, trailFolder: string, jobs: readonly Job[]): ReadTask[] {

@@ -15,8 +15,9 @@ const OPTIMISE_LESS: Flag[] = [
 /** Where every core has work, threads that help to collect garbage only wait for each other. */
 const COLLECT_ALONE: Flag = ['--no-parallel-scavenge', '--parallel-scavenge'];
 
-const FREEZE_YOUNG_HEAP: Flag = ['--semi-space-growth-factor=1', '--semi-space-growth-factor=2'];
-/** A larger heap for young objects pays only in a large build, and otherwise takes a fifth of the memory. */
+const GROW_QUICKLY: Flag = ['--semi-space-growth-factor=4', '--semi-space-growth-factor=2'];
+const STOP_GROWING = '--semi-space-growth-factor=1';
+/** A larger heap for young objects gains a small build nothing, and takes a fifth of its memory. */
 const SMALL_YOUNG_HEAP = 8 * 2 ** 20;
 
 /** The engine of Node 20, on which the flags were tried. Later ones optimise in other ways. */
@@ -28,19 +29,21 @@ let builds = 0;
  * Returns what ends the tuning. V8 refuses compiled code that was cached under other flags, so this is best called once
  * the code that the build needs has been loaded.
  */
-export function tuneForBuild({ fillsCores, isLarge }: Plan): () => void {
+export function tuneForBuild({ readers, fillsCores }: Plan): () => void {
   if (!isKnownEngine) return () => {};
   const { getHeapSpaceStatistics, setFlagsFromString } = process.getBuiltinModule('node:v8');
   builds++;
   for (const [flag] of fillsCores ? [...OPTIMISE_LESS, COLLECT_ALONE] : OPTIMISE_LESS) setFlagsFromString(flag);
-  // Its limit is fixed when Node starts, but its growth can be stopped.
-  const watch = setInterval(() => {
-    const young = getHeapSpaceStatistics().find((space) => space.space_name === 'new_space');
-    if (!isLarge && (young?.space_size ?? 0) >= SMALL_YOUNG_HEAP) setFlagsFromString(FREEZE_YOUNG_HEAP[0]);
-  }, 10);
+  // The young heap's limit is fixed when Node starts, but its growth can be stopped. V8 may also shrink it at any time.
+  const steerYoungHeap = (): void => {
+    const size = getHeapSpaceStatistics().find((space) => space.space_name === 'new_space')?.space_size ?? 0;
+    setFlagsFromString(readers === 0 && size >= SMALL_YOUNG_HEAP ? STOP_GROWING : GROW_QUICKLY[0]);
+  };
+  steerYoungHeap();
+  const watch = setInterval(steerYoungHeap, 10);
   return () => {
     clearInterval(watch);
     if (--builds > 0) return;
-    for (const [, flag] of [...OPTIMISE_LESS, COLLECT_ALONE, FREEZE_YOUNG_HEAP]) setFlagsFromString(flag);
+    for (const [, flag] of [...OPTIMISE_LESS, COLLECT_ALONE, GROW_QUICKLY]) setFlagsFromString(flag);
   };
 }

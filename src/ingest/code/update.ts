@@ -60,7 +60,7 @@ export class Update {
 
   async apply(root: string, { suspects, removed }: Survey): Promise<UpdateCounts> {
     const plan = planFor(suspects);
-    const crew = new Crew(plan.readers);
+    const crew = new Crew(plan.readers, plan.youngHeapMegabytes);
     const trailFolder = dirname(this.changes.connection.file);
     try {
       for (const path of removed) {
