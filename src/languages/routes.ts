@@ -57,6 +57,8 @@ export interface Routing<Named = Mention> {
   mounts: Mount<Named>[];
   routes: Route<Named>[];
   requests: Request[];
+  /** Names that this file gives to paths. A prefix in any file may hold a `constantMark` for one. */
+  constants: [name: string, path: string][];
 }
 
 /** Each mention has become the ids that it leads to, and each route has the edges that leave its own lines. */
@@ -73,3 +75,6 @@ export function methodOf(name: string): string | undefined {
   if (upper === 'ALL' || upper === ANY) return ANY;
   return METHODS.includes(upper) ? upper : undefined;
 }
+
+export const constantMark = (name: string): string => `«${name}»`;
+export const CONSTANT_MARKS = /«(\w+)»/g;

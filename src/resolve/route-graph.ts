@@ -2,8 +2,8 @@
 import { symbolId } from '../graph/ids.ts';
 import type { GraphEdge, GraphNode } from '../graph/model.ts';
 import { routeMatcher } from '../graph/routes.ts';
-import type { ResolvedRouting, Router } from '../languages/routes.ts';
-import { addTo } from '../platform/collections.ts';
+import { CONSTANT_MARKS, type ResolvedRouting, type Router } from '../languages/routes.ts';
+import { addTo, groupBy } from '../platform/collections.ts';
 import { EdgeSet } from './edge-set.ts';
 
 const MOST_PREFIXES = 8;
@@ -71,13 +71,20 @@ class Prefixes {
 /** `files` must be in the order of their paths. */
 export function composeRoutes(files: ReadonlyMap<string, ResolvedRouting>): { nodes: GraphNode[]; edges: GraphEdge[] } {
   const prefixes = new Prefixes(files);
+  const constants = groupBy(
+    [...files].flatMap(([path, file]) => file.constants.map(([name, value]) => ({ path, name, value }))),
+    ({ name }) => name,
+  );
   const nodes: GraphNode[] = [];
   const edges = new EdgeSet();
   const counts = new Map<string, number>();
   for (const [path, { routes }] of files)
     for (const route of routes)
       for (const prefix of prefixes.of(route.router)) {
-        const name = `${route.method} ${joined(prefix, route.path)}`;
+        // A constant is known by its name alone, so the nearest counts. One that is not found is left out.
+        const fill = (text: string): string =>
+          text.replace(CONSTANT_MARKS, (_, each) => nearestTo(path, constants.get(each) ?? [])[0]?.value ?? '');
+        const name = `${route.method} ${joined(fill(prefix), fill(route.path))}`;
         addTo(counts, symbolId(path, name), 1);
         const count = counts.get(symbolId(path, name));
         const id = symbolId(path, count === 1 ? name : `${name}#${count}`);
@@ -101,9 +108,9 @@ function linkRequests(files: ReadonlyMap<string, ResolvedRouting>, routes: reado
 }
 
 /** Those that share the most folders with the path. */
-function nearestTo(path: string, routes: readonly GraphNode[]): GraphNode[] {
+function nearestTo<Item extends { path: string }>(path: string, items: readonly Item[]): Item[] {
   const folders = path.split('/');
-  const shared = routes.map((route) => route.path.split('/').findIndex((folder, at) => folder !== folders[at]) >>> 0);
+  const shared = items.map((item) => item.path.split('/').findIndex((folder, at) => folder !== folders[at]) >>> 0);
   const most = shared.reduce((first, second) => Math.max(first, second), 0);
-  return routes.filter((_, at) => shared[at] === most);
+  return items.filter((_, at) => shared[at] === most);
 }

@@ -16,7 +16,10 @@ export function resolveRouting(
   routing: Routing,
   edges: readonly GraphEdge[],
 ): ResolvedRouting {
-  const idsOf = (mention: Mention): string[] => aliasesOf(engine, evaluate(engine, file, mention), MOST_ALIASES);
+  const idsOf = (mention: Mention): string[] => {
+    const ids = aliasesOf(engine, evaluate(engine, file, mention), MOST_ALIASES);
+    return ids.length === 0 && mention.otherwise ? idsOf(mention.otherwise) : ids;
+  };
   return {
     ...routing,
     aliases: routing.aliases.map(({ key, named }) => ({ key, named: idsOf(named) })),

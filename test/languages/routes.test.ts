@@ -9,14 +9,15 @@ const APPS = {
       'app.js': `const app = require('express')(); const api = require('./api');
 app.use('/v1', guard, api);`,
       'api.js': `const express = require('express'); const router = express.Router();
-router.use('/users', require('./users')); module.exports = router;`,
+router.use('/users', require('./users')); const people = require('./users');
+for (const row of [{ at: '/people', routes: people }]) router.use(row.at, row.routes); module.exports = router;`,
       'users.js': `const router = require('express').Router();
 function show() {} function save() {}
 router.get('/:id', wrap(show)); // router.get('/gone', show)
 router.route('/').post(save);
 module.exports = router;`,
     },
-    routes: ['GET /v1/users/:id show', 'POST /v1/users save'],
+    routes: ['GET /v1/people/:id show', 'GET /v1/users/:id show', 'POST /v1/people save', 'POST /v1/users save'],
   },
   hono: {
     files: {
@@ -63,7 +64,8 @@ export default async function users(fastify) {
   },
   fastapi: {
     files: {
-      'main.py': `from fastapi import FastAPI\nimport items\napp = FastAPI()\napp.include_router(items.router, prefix="/api")`,
+      'main.py': `from fastapi import FastAPI\nimport items\napp = FastAPI()\napp.include_router(items.router, prefix=settings.API_ROOT)`,
+      'settings.py': 'class Settings:\n    API_ROOT: str = "/api"',
       'items.py': `from fastapi import APIRouter\nrouter: APIRouter = APIRouter(prefix="/items")\n@router.get(\n  "/{id}", tags=["a"])\ndef read(id): pass`,
     },
     routes: ['GET /api/items/{id} read'],
@@ -73,7 +75,8 @@ export default async function users(fastify) {
       'urls.py': `urlpatterns = [path('polls/', include('polls.urls'))]`,
       'polls/__init__.py': '',
       'polls/urls.py': `from . import views\nrouter.register('votes', views.Votes)
-urlpatterns = [path('<int:pk>/', include([re_path(r'^edit/$', login_required(views.edit))])), path('', views.Index.as_view(), name='i')]`,
+one = [re_path(r'^edit/$', login_required(views.edit))]
+urlpatterns = [path('<int:pk>/', include([path('', include(one))])), path('', views.Index.as_view(), name='i')]`,
       'polls/views.py': 'def edit(): pass\nclass Index: pass',
     },
     routes: ['ANY /polls/ Index', 'ANY /polls/<int:pk>/edit/ edit'],

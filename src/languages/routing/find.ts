@@ -11,13 +11,22 @@ export async function findRouting(
   language: Language,
   extraction: Extraction,
 ): Promise<Routing | undefined> {
-  const routing: Routing = { routers: [], aliases: [], mounts: [], routes: [], requests: [] };
+  const routing: Routing = { routers: [], aliases: [], mounts: [], routes: [], requests: [], constants: [] };
+  const isTest = language.isTestFile(path);
   // The routes that tests set up for themselves are no part of the product.
-  const frameworks = language.isTestFile(path) ? [] : ((await language.loadFrameworks?.()) ?? []);
+  const frameworks = isTest ? [] : ((await language.loadFrameworks?.()) ?? []);
   for (const framework of frameworks)
     if (framework.appliesTo(text, path))
       framework.read(new RouteFile(path, text, framework.dialect, extraction, routing));
   const declaring = new Set(routing.routes.flatMap(({ line }) => [line, line + 1]));
   routing.requests = findRequests(path, text, extraction.nodes).filter(({ line }) => !declaring.has(line));
-  return routing.routers.length + routing.requests.length > 0 ? routing : undefined;
+  if (!isTest) routing.constants = findConstants(text);
+  return routing.routers.length + routing.requests.length + routing.constants.length > 0 ? routing : undefined;
+}
+
+function findConstants(text: string): Routing['constants'] {
+  return [...text.matchAll(/= *["'`](\/[\w/{}:.-]{1,100})["'`]/g)].flatMap(({ 1: path = '', index }) => {
+    const name = /(\w+)(?:: *\w+)? *:?$/.exec(text.slice(Math.max(0, index - 80), index))?.[1];
+    return name ? [[name, path] satisfies [string, string]] : [];
+  });
 }

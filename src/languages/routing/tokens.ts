@@ -1,5 +1,6 @@
 // Routes are declared by calls with literal arguments, which look alike in all of our languages and which the facts
 // leave out. This reads them again, as words and strings nested by their brackets.
+import { constantMark } from '../routes.ts';
 
 export interface Token {
   kind: 'word' | 'string' | 'sign' | 'group';
@@ -86,6 +87,15 @@ export function textOf(argument: Argument | undefined): string | undefined {
   return first?.kind === 'string' && !second ? first.text : undefined;
 }
 
+/** Like `textOf`, but it may also be a constant, or constants and strings added together. */
+export function prefixOf(argument: Argument | undefined): string | undefined {
+  const isPlain = (token: Token): boolean =>
+    token.kind === 'word' || token.kind === 'string' || isSign(token, '.', '::', '+');
+  if (!argument?.every(isPlain)) return undefined;
+  const terms = argument.filter((token, at) => token.kind !== 'sign' && !isSign(argument[at + 1], '.', '::'));
+  return terms.map(({ kind, text }) => (kind === 'word' ? constantMark(text) : text)).join('');
+}
+
 /** The texts of an argument that is one string or a list of them. */
 export function textsOf(argument: Argument | undefined): string[] {
   const list = argument?.at(-1)?.kind === 'group' ? splitAtCommas(argument.at(-1)?.inner ?? []) : [argument];
@@ -103,4 +113,10 @@ export function option(args: readonly Argument[], ...names: string[]): Argument 
   );
   const unmarked = entries.map((entry) => (isSign(entry[0], ':') ? entry.slice(1) : entry));
   return unmarked.find((entry) => isNamed(entry) && names.includes(entry[0]?.text ?? ''))?.slice(2);
+}
+
+/** Like `textsOf`, for prefixes. */
+export function prefixesOf(argument: Argument | undefined): string[] {
+  const only = prefixOf(argument);
+  return only === undefined ? textsOf(argument) : [only];
 }

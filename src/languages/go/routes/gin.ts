@@ -1,7 +1,7 @@
 import { methodOf } from '../../routes.ts';
 import type { Framework } from '../../routing/file.ts';
 import { Follower } from '../../routing/routers.ts';
-import { C_LIKE, textOf } from '../../routing/tokens.ts';
+import { C_LIKE, prefixOf, textOf } from '../../routing/tokens.ts';
 import { lastOf, mountCallee, namesOfType } from './passing.ts';
 
 export const gin: Framework = {
@@ -17,7 +17,7 @@ export const gin: Framework = {
       step(call, router) {
         const [first, second] = call.args.map(textOf);
         const method = methodOf(call.name);
-        if (call.name === 'Group') return file.below(router, first, call.line);
+        if (call.name === 'Group') return file.below(router, prefixOf(call.args[0]), call.line);
         if (method && first !== undefined) file.routeCall(router, method, first, call);
         const chosen = call.name === 'Handle' && methodOf(call.args[0]?.at(-1)?.text.replace('Method', '') ?? '');
         if (chosen && second !== undefined) file.routeCall(router, chosen, second, call);

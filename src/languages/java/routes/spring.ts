@@ -2,9 +2,9 @@ import { ANY, methodOf } from '../../routes.ts';
 import { actionsIn, addRoutes } from '../../routing/annotations.ts';
 import type { Call } from '../../routing/chains.ts';
 import type { Framework } from '../../routing/file.ts';
-import { C_LIKE, option, positional, textsOf } from '../../routing/tokens.ts';
+import { C_LIKE, option, positional, prefixesOf } from '../../routing/tokens.ts';
 
-const pathsOf = ({ args }: Call): string[] => textsOf(option(args, 'value', 'path') ?? positional(args)[0]);
+const pathsOf = ({ args }: Call): string[] => prefixesOf(option(args, 'value', 'path') ?? positional(args)[0]);
 
 function methodsOf({ name, args }: Call): string[] {
   if (name !== 'RequestMapping') return [methodOf(name.replace(/Mapping$/, '')) ?? []].flat();

@@ -2,7 +2,7 @@ import { methodOf } from '../../routes.ts';
 import { chainsIn } from '../../routing/chains.ts';
 import type { Framework } from '../../routing/file.ts';
 import { Follower, type RouterRules } from '../../routing/routers.ts';
-import { RUST, textOf } from '../../routing/tokens.ts';
+import { prefixOf, RUST, textOf } from '../../routing/tokens.ts';
 
 const rules: RouterRules = {
   creates: ({ names }) => (/Router\.new$/.test(names.join('.')) ? '' : undefined),
@@ -10,7 +10,7 @@ const rules: RouterRules = {
   step({ name, args: [first, second] }, router, follower) {
     const { file } = follower;
     const path = textOf(first);
-    if (name === 'nest') file.mount(router, path, follower.child(second));
+    if (name === 'nest') file.mount(router, prefixOf(first), follower.child(second));
     if (name === 'merge') file.mount(router, '', follower.child(first));
     if (name !== 'route' || path === undefined) return undefined;
     for (const call of chainsIn(second ?? [])[0]?.calls ?? []) {

@@ -1,7 +1,7 @@
 import { methodOf } from '../../routes.ts';
 import { type Framework, isInlineFunction } from '../../routing/file.ts';
 import { Follower, type RouterRules } from '../../routing/routers.ts';
-import { C_LIKE, option, textOf, textsOf } from '../../routing/tokens.ts';
+import { C_LIKE, option, prefixOf, textOf, textsOf } from '../../routing/tokens.ts';
 import { addVerbRoutes, looksLikeRouter } from './verbs.ts';
 
 const rules: RouterRules = {
@@ -14,7 +14,7 @@ const rules: RouterRules = {
     const handler = option(call.args, 'handler');
     const [method, path] = [methodOf(call.name), textOf(first)];
     if (call.name === 'register') {
-      const prefix = textOf(option(call.args.slice(1), 'prefix'));
+      const prefix = prefixOf(option(call.args.slice(1), 'prefix'));
       if (isInlineFunction(first)) follower.enclose(first, file.below(router, prefix, call.line));
       else file.mount(router, prefix, follower.child(first));
     } else if (call.name === 'route') {

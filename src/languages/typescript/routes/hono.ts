@@ -1,7 +1,7 @@
 import { methodOf } from '../../routes.ts';
 import type { Framework } from '../../routing/file.ts';
 import { Follower, type RouterRules } from '../../routing/routers.ts';
-import { C_LIKE, textOf, textsOf } from '../../routing/tokens.ts';
+import { C_LIKE, prefixOf, textOf, textsOf } from '../../routing/tokens.ts';
 import { addVerbRoutes, looksLikeRouter } from './verbs.ts';
 
 const rules: RouterRules = {
@@ -11,8 +11,8 @@ const rules: RouterRules = {
     const { file } = follower;
     const [first, second] = call.args;
     const method = methodOf(call.name);
-    if (call.name === 'basePath') return file.below(router, textOf(first), call.line);
-    if (call.name === 'route') file.mount(router, textOf(first), follower.child(second));
+    if (call.name === 'basePath') return file.below(router, prefixOf(first), call.line);
+    if (call.name === 'route') file.mount(router, prefixOf(first), follower.child(second));
     else if (call.name === 'on') {
       for (const each of textsOf(first))
         for (const path of textsOf(second)) file.routeCall(router, each.toUpperCase(), path, call);
