@@ -7,6 +7,7 @@ export function buildPages(outdir) {
       index: 'web/index.html',
       icon: 'web/icon.svg',
       app: 'web/main.tsx',
+      style: 'web/style.css',
       'layout-worker': 'web/graph/layout-worker.ts',
     },
     outdir,
