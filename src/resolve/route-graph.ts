@@ -17,8 +17,9 @@ interface Parent {
   replaces?: boolean;
 }
 
-const joined = (...parts: string[]): string =>
-  `/${parts.filter((part) => part && part !== '/').join('/')}`.replace(/\/{2,}/g, '/');
+const joined = (...parts: string[]): string => `/${parts.filter(Boolean).join('/')}`.replace(/\/{2,}/g, '/');
+/** As a prefix, a lone slash adds nothing. */
+const nested = (...prefixes: string[]): string => joined(...prefixes.filter((prefix) => prefix !== '/'));
 
 class Prefixes {
   private readonly routers = new Map<string, Router>();
@@ -63,7 +64,7 @@ class Prefixes {
       mounted.length > 0 ? mounted : (this.parents.get(home) ?? this.parents.get(home.replace(/::.*/, '')));
     if (!parents) return [own];
     return parents.flatMap(({ key: parent, prefix, replaces }) =>
-      this.of(parent, depth).map((outer) => joined(outer, prefix, replaces ? '' : own)),
+      this.of(parent, depth).map((outer) => nested(outer, prefix, replaces ? '' : own)),
     );
   }
 }

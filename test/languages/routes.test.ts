@@ -85,9 +85,9 @@ urlpatterns = [path('<int:pk>/', include([path('', include(one))])), path('', vi
     files: {
       'go.mod': 'module shop',
       'main.go': `package main\nimport ("github.com/gin-gonic/gin"; "shop/users")\nfunc main() {\nr := gin.Default()\nv1 := r.Group("/v1")\nusers.Register(v1.Group("/users"))\n}`,
-      'users/users.go': `package users\nimport "github.com/gin-gonic/gin"\ntype H struct{}\nfunc (H) Show() {}\nfunc Register(g *gin.RouterGroup) {\nh := H{}\ng.GET("/:id", h.Show)\n}`,
+      'users/users.go': `package users\nimport "github.com/gin-gonic/gin"\ntype H struct{}\nfunc (H) Show() {}\nfunc Register(g *gin.RouterGroup) {\nh := H{}\ng.GET("/:id", h.Show)\ng.Match([]string{"PUT", http.MethodPost}, "/", h.Show)\n}`,
     },
-    routes: ['GET /v1/users/:id H.Show'],
+    routes: ['GET /v1/users/:id H.Show', 'POST /v1/users/ H.Show', 'PUT /v1/users/ H.Show'],
   },
   http: {
     files: {

@@ -8,6 +8,8 @@ import { type Argument, type Dialect, isSign, type Token, tokenize } from './tok
 
 export interface Framework {
   dialect: Dialect;
+  /** Whether the path `/` below a prefix gives a URL that ends in a slash. Most frameworks give the prefix itself. */
+  keepsSlash?: boolean;
   /** A quick test, which most files fail. */
   appliesTo(text: string, path: string): boolean;
   read(file: RouteFile): void;
@@ -33,11 +35,11 @@ export class RouteFile {
   constructor(
     readonly path: string,
     readonly text: string,
-    dialect: Dialect,
+    private readonly framework: Framework,
     readonly extraction: Extraction,
     private readonly routing: Routing,
   ) {
-    this.tokens = tokenize(text, dialect);
+    this.tokens = tokenize(text, framework.dialect);
     this.nodes = extraction.nodes;
   }
 
@@ -79,7 +81,7 @@ export class RouteFile {
 
   /** A route whose handler is named elsewhere, or is the symbol that it decorates. */
   route(router: string, method: string, path: string, { line, endLine }: Lines, handler: Mention | undefined): void {
-    this.routing.routes.push({ router, method, path, line, endLine, handler });
+    this.routing.routes.push({ router, method, path: this.ownPath(path), line, endLine, handler });
   }
 
   /** A route that a call declares. All that its arguments name or call counts as the route's own code. */
@@ -88,7 +90,7 @@ export class RouteFile {
     this.routing.routes.push({
       router,
       method,
-      path,
+      path: this.ownPath(path),
       line,
       endLine,
       handler: this.mention(handler),
@@ -114,5 +116,9 @@ export class RouteFile {
   named(name: string, line: number, lastLine = line): Mention | undefined {
     const expr = this.extraction.referenceTo(name, line) ?? this.extraction.referenceTo(name, lastLine);
     return expr === undefined ? undefined : { expr };
+  }
+
+  private ownPath(path: string): string {
+    return path === '/' && !this.framework.keepsSlash ? '' : path;
   }
 }

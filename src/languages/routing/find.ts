@@ -16,8 +16,7 @@ export async function findRouting(
   // The routes that tests set up for themselves are no part of the product.
   const frameworks = isTest ? [] : ((await language.loadFrameworks?.()) ?? []);
   for (const framework of frameworks)
-    if (framework.appliesTo(text, path))
-      framework.read(new RouteFile(path, text, framework.dialect, extraction, routing));
+    if (framework.appliesTo(text, path)) framework.read(new RouteFile(path, text, framework, extraction, routing));
   const declaring = new Set(routing.routes.flatMap(({ line }) => [line, line + 1]));
   routing.requests = findRequests(path, text, extraction.nodes).filter(({ line }) => !declaring.has(line));
   if (!isTest) routing.constants = findConstants(text);

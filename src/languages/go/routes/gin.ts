@@ -1,11 +1,16 @@
 import { methodOf } from '../../routes.ts';
 import type { Framework } from '../../routing/file.ts';
 import { Follower } from '../../routing/routers.ts';
-import { C_LIKE, prefixOf, textOf } from '../../routing/tokens.ts';
+import { type Argument, C_LIKE, prefixOf, textOf } from '../../routing/tokens.ts';
 import { lastOf, mountCallee, namesOfType } from './passing.ts';
+
+/** Those that an argument names, as `"GET"` or `http.MethodGet`, alone or in a list. */
+const methodsIn = (argument: Argument): string[] =>
+  argument.flatMap(({ text, inner }) => methodOf(text.replace('Method', '')) ?? methodsIn(inner));
 
 export const gin: Framework = {
   dialect: C_LIKE,
+  keepsSlash: true,
   appliesTo: (text) =>
     text.includes('gin-gonic/gin"') && /gin\.(Engine|RouterGroup|IRoute|Default|New)|\.(GET|POST|Group)\(/.test(text),
   read(file) {
@@ -19,8 +24,8 @@ export const gin: Framework = {
         const method = methodOf(call.name);
         if (call.name === 'Group') return file.below(router, prefixOf(call.args[0]), call.line);
         if (method && first !== undefined) file.routeCall(router, method, first, call);
-        const chosen = call.name === 'Handle' && methodOf(call.args[0]?.at(-1)?.text.replace('Method', '') ?? '');
-        if (chosen && second !== undefined) file.routeCall(router, chosen, second, call);
+        if (['Handle', 'Match'].includes(call.name) && second !== undefined)
+          for (const chosen of methodsIn(call.args[0] ?? [])) file.routeCall(router, chosen, second, call);
         return undefined;
       },
       other: mountCallee,

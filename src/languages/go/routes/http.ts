@@ -10,6 +10,7 @@ const PATTERN = /^(?:([A-Z]+)\s+)?[\w.]*(\/.*?)(?:\{\$\})?$/;
 
 export const netHttp: Framework = {
   dialect: C_LIKE,
+  keepsSlash: true,
   appliesTo: (text) =>
     text.includes('"net/http"') &&
     /\.Handle(Func)?\(\s*["`]|NewServeMux/.test(text) &&

@@ -22,6 +22,7 @@ const rules: RouterRules = {
 
 export const fastapi: Framework = {
   dialect: SCRIPT,
+  keepsSlash: true,
   appliesTo: (text) => text.includes('fastapi') || text.includes('FastAPI'),
   read: (file) => new Follower(file, rules).follow(),
 };

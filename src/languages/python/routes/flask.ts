@@ -21,6 +21,7 @@ const rules: RouterRules = {
 
 export const flask: Framework = {
   dialect: SCRIPT,
+  keepsSlash: true,
   appliesTo: (text) =>
     /(Blueprint|Flask|_blueprint|add_url_rule)\(|@\w+\.(route|get|post|put|patch|delete)\(/.test(text) &&
     !/fastapi/i.test(text),
