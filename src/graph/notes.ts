@@ -1,5 +1,5 @@
 // What people and agents wrote down. It cannot be rebuilt, so it is kept beside a graph, and laid over it when read.
-import type { GraphEdge, GraphNode } from './model.ts';
+import type { GraphEdge, GraphNode, NodeKind } from './model.ts';
 
 export const NOTE_PREFIX = 'note:';
 
@@ -10,11 +10,14 @@ export type NoteKind = (typeof NOTE_KINDS)[number];
 export interface Citation {
   /** A node's id or a path, as it was when the note was written. A folder ends in `/`. */
   id: string;
+  kind?: NodeKind;
   /** Of the code's text at that time. */
   digest?: string;
-  /** Hashes of some of its lines, and for a file some names that it defined: what it is known by after a rename. */
+  /** What it is known by after a rename: hashes of some of its lines, and some names in its file or files in its folder. */
   sketch?: number[];
   defines?: string[];
+  /** The ids of what already looked like it, and so is not what it has become. */
+  unlike?: string[];
 }
 
 /** A stored format: exports and team graphs hold it as JSON. */
@@ -87,7 +90,7 @@ export function noteNode({ id, kind, text, title, time, author }: Note): GraphNo
   return { id, kind: kind === 'action' ? 'Action' : 'Episode', name, ...nowhere, doc: text, time, props };
 }
 
-export function noteEdges({ id, cites, supersedes }: Note): GraphEdge[] {
+export function noteEdges({ id, cites, supersedes }: Pick<Note, 'id' | 'cites' | 'supersedes'>): GraphEdge[] {
   const edges: GraphEdge[] = cites.map((cited) => ({ kind: 'CITES', from: id, to: cited.id }));
   return supersedes ? [...edges, { kind: 'SUPERSEDES', from: id, to: supersedes }] : edges;
 }

@@ -1,4 +1,5 @@
 // Decides what to tell the agent. This runs in a worker, beside the graph.
+import { NOTE_PREFIX } from '../graph/notes.ts';
 import { taskOf } from '../ingest/sessions/prompts.ts';
 import { toolUse } from '../ingest/sessions/tools.ts';
 import { contextOf } from '../project/context.ts';
@@ -10,6 +11,7 @@ import { usualPartners } from '../questions/agent/usual-partners.ts';
 import { prepare } from '../questions/answer.ts';
 import { fitting } from '../questions/format.ts';
 import type { TaskMap } from '../questions/locate/context.ts';
+import { REMEMBERED_HEADING, type Remembered } from '../questions/memory/unasked.ts';
 import { type Step, sessionsAreOn, sessionsOf } from '../store/lasting/sessions.ts';
 import type { HookEvent } from './event.ts';
 import { keepBeforeEdit, startSession, takeBeforeEdit, update } from './memory.ts';
@@ -59,8 +61,16 @@ async function mapFor(turn: Turn, task: string | undefined): Promise<Note[]> {
   const project = await turn.fresh();
   if (isLate(turn)) return [];
   const prepared = await prepare({ question: 'context', folder: turn.root, input: { query: task } });
-  const { weak, entries } = (await project.answer(prepared, { refresh: false })).data as TaskMap;
-  return weak ? [] : entries.map(({ id, text }) => ({ key: `place ${id}`, text }));
+  const { data } = await project.answer(prepared, { refresh: false });
+  const { weak, entries, remembered = [] } = data as TaskMap & Partial<Remembered>;
+  const places = weak ? [] : entries.map(({ id, text }) => ({ key: `place ${id}`, text }));
+  return [...places, ...remembered.map(({ id, row }) => ({ key: id, text: row }))];
+}
+
+function tellMap(turn: Turn, map: readonly Note[]): string {
+  const places = map.filter(({ key }) => !key.startsWith(NOTE_PREFIX));
+  const remembered = map.filter((note) => !places.includes(note));
+  return [tell(turn, MAP_HEADING, places), tell(turn, REMEMBERED_HEADING, remembered)].filter(Boolean).join('\n');
 }
 
 async function onPrompt(turn: Turn): Promise<string> {
@@ -69,7 +79,7 @@ async function onPrompt(turn: Turn): Promise<string> {
   record(turn, { time: now(), task });
   const map = await mapFor(turn, task);
   update(turn.root, turn.event, (memory) => Object.assign(memory, { map, delegated: [] }));
-  return tell(turn, MAP_HEADING, map);
+  return tellMap(turn, map);
 }
 
 async function onSubagent(turn: Turn): Promise<string> {
@@ -77,7 +87,7 @@ async function onSubagent(turn: Turn): Promise<string> {
     const at = delegated.findIndex(({ agentType }) => agentType === turn.event.agentType || !agentType);
     return at < 0 ? map : (delegated.splice(at, 1)[0]?.map ?? []);
   });
-  return tell(turn, MAP_HEADING, map);
+  return tellMap(turn, map);
 }
 
 async function beforeTool(turn: Turn): Promise<string> {

@@ -54,7 +54,7 @@ function toolFor(question: Question): Tool {
       properties: { ...properties, projectPath: { type: 'string' }, brain: { type: 'string' } },
       ...(required.length > 0 && { required }),
     },
-    annotations: question.writes ? { destructiveHint: false } : { readOnlyHint: true },
+    annotations: question.writes ? { destructiveHint: !!question.erases } : { readOnlyHint: true },
   };
 }
 

@@ -5,7 +5,7 @@ import { UsageError } from '../platform/errors.ts';
 import { didYouMean } from '../platform/spelling.ts';
 import { type Parameter, parametersOf } from './parameters.ts';
 import type { Context, Evidence, Question } from './question.ts';
-import { commandName, loadQuestion } from './registry.ts';
+import { commandName, loadQuestion, registeredName } from './registry.ts';
 import { inputFromWords } from './words.ts';
 
 /** What a front end asks. Plain JSON, like `Answer`, so that both can cross a socket. */
@@ -42,27 +42,33 @@ export async function prepare(request: Request): Promise<Prepared> {
   const input = forgiving(question, given);
   const parsed = z.safeParse(question.input, input);
   if (!parsed.success) throw await invalidInput(question, input, request.words !== undefined);
-  return { request, question, input: parsed.data };
+  const needs = [...(question.needs ?? []), ...(question.alsoNeeds?.(parsed.data) ?? [])];
+  return { request, question: { ...question, needs }, input: parsed.data };
 }
 
 export async function answer(prepared: Prepared, context: Omit<Context, 'evidence'>): Promise<Answer> {
   const { request, question } = prepared;
+  const memory = (await context.notes?.isEmpty()) === false ? await import('./memory/unasked.ts') : undefined;
   const nodes = new Map<string, GraphNode>();
   const edges = new Map<string, GraphEdge>();
   const evidence: Evidence = {
     add(newNodes, newEdges = []) {
-      if (request.textOnly) return;
+      if (request.textOnly && !memory) return;
       for (const node of newNodes) nodes.set(node.id, node);
       for (const edge of newEdges) edges.set(`${edge.kind}\0${edge.from}\0${edge.to}`, edge);
     },
   };
   const input = await withRootedPaths(prepared, context);
-  const data = await question.ask(input, { ...context, evidence });
-  return {
-    text: question.render(data, input),
-    data: request.textOnly ? {} : data,
-    evidence: { nodes: [...nodes.values()], edges: [...edges.values()] },
-  };
+  const asking = memory?.withNotes({ ...context, evidence }) ?? { ...context, evidence };
+  let data = await question.ask(input, asking);
+  let text = question.render(data, input);
+  if (memory && question.subject && !question.hasOwnNotes && registeredName(question.name)) {
+    const found = await memory.rememberedBeside(asking, input[question.subject], [...nodes.values()], { text, data });
+    if (found.remembered.length > 0)
+      [data, text] = [{ ...data, ...found }, [text, '', ...memory.rememberedRows(found)].join('\n')];
+  }
+  if (request.textOnly) return { text, data: {}, evidence: { nodes: [], edges: [] } };
+  return { text, data, evidence: { nodes: [...nodes.values()], edges: [...edges.values()] } };
 }
 
 /** Takes the slips that mean only one thing: a number in quotes, a null, or `query` for `symbol`. */
@@ -99,7 +105,7 @@ async function invalidInput(question: Question, input: Record<string, unknown>, 
   return new UsageError(`${question.name} needs a ${label}${example}`);
 }
 
-const PATH_FIELDS = ['symbol', 'file', 'in'];
+const PATH_FIELDS = ['symbol', 'file', 'in', 'cites'];
 
 /** The graph's paths start at the root, while askers also write absolute ones, and ones from their own folder. */
 async function withRootedPaths(
@@ -108,17 +114,19 @@ async function withRootedPaths(
 ): Promise<Record<string, unknown>> {
   if (root === undefined) return input;
   const fromRoot = (path: string): string => relative(root, resolve(request.folder, path)).replaceAll(sep, posix.sep);
-  const rooted = { ...input };
-  for (const field of PATH_FIELDS) {
-    const value = input[field];
-    if (typeof value !== 'string') continue;
+  async function rooted(field: string, value: unknown): Promise<unknown> {
+    if (Array.isArray(value)) return Promise.all(value.map((each) => rooted(field, each)));
+    if (typeof value !== 'string') return value;
     const path = fromRoot(value);
-    if (path === value || path.startsWith('..')) continue;
+    if (path === value || path.startsWith('..')) return value;
     const isExplicit = isAbsolute(value) || /^\.\.?([\\/]|$)/.test(value);
     const isHere = async (): Promise<boolean> =>
       (await graph.nodes([path.replace(/(:\d+)+$/, '')])).length > 0 ||
       (field !== 'symbol' && (await graph.find({ under: path, limit: 1 })).length > 0);
-    if (isExplicit || (await isHere())) rooted[field] = path || '.';
+    return isExplicit || (await isHere()) ? path || '.' : value;
   }
-  return rooted;
+  const changed = { ...input };
+  for (const field of request.question === 'recall' ? [...PATH_FIELDS, 'query'] : PATH_FIELDS)
+    if (field in input) changed[field] = await rooted(field, input[field]);
+  return changed;
 }

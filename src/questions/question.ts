@@ -47,8 +47,14 @@ export interface Question<Input extends z.ZodMiniObject = z.ZodMiniObject, Data 
   /** The input field that the CLI takes without a flag. */
   subject?: string;
   needs?: readonly Need[];
+  /** What only some inputs need. */
+  alsoNeeds?(input: z.output<Input>): readonly Need[];
   /** True when asking changes something that lasts. */
   writes?: boolean;
+  /** True when that cannot be undone. */
+  erases?: boolean;
+  /** True when no notes are to come up unasked below the answer, as it shows them itself or they would be noise. */
+  hasOwnNotes?: boolean;
   ask(input: z.output<Input>, context: Context): Promise<Data>;
   /** Exactly what an agent reads: no colour, within a budget, and saying what was left out. */
   render(data: Data, input: z.output<Input>): string;

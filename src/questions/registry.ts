@@ -34,6 +34,9 @@ const QUESTIONS: Record<string, () => Promise<Question>> = {
   bus_factor: async () => (await import('./history/bus-factor.ts')).busFactor,
   impact_of_leaving: async () => (await import('./history/impact-of-leaving.ts')).impactOfLeaving,
   // Memory
+  remember: async () => (await import('./memory/remember.ts')).remember,
+  recall: async () => (await import('./memory/recall.ts')).recall,
+  forget: async () => (await import('./memory/forget.ts')).forget,
 };
 
 /** Asked like the others, but only of use to the web page, and so listed nowhere. */

@@ -1,5 +1,6 @@
 import { pathInId } from '../../graph/ids.ts';
 import type { EdgeKind, GraphEdge, GraphNode } from '../../graph/model.ts';
+import { NOTE_PREFIX } from '../../graph/notes.ts';
 import type { Direction } from '../../graph/ports.ts';
 import { type Brief, brief } from '../format.ts';
 import type { Context } from '../question.ts';
@@ -53,7 +54,8 @@ export async function neighboursOf(context: Context, node: GraphNode, most: numb
     const kinds = (Object.keys(LABELS) as EdgeKind[]).filter((kind) => LABELS[kind]?.[side]);
     const edges = await context.graph.edges([node.id], direction, kinds);
     for (const kind of kinds) {
-      const ofKind = edges.filter((edge) => edge.kind === kind);
+      // The notes on a node are shown in full below the answer.
+      const ofKind = edges.filter((edge) => edge.kind === kind && !isNoteOn(edge, node));
       const shown = ofKind.length > 0 ? await pick(context, node, ofKind, direction, most) : [];
       const label = LABELS[kind]?.[side] as string;
       if (shown.length > 0) groups.push({ label, edge: kind, direction, shown, total: ofKind.length });
@@ -61,6 +63,9 @@ export async function neighboursOf(context: Context, node: GraphNode, most: numb
   }
   return groups;
 }
+
+const isNoteOn = ({ kind, from }: GraphEdge, { id }: GraphNode): boolean =>
+  kind === 'CITES' && from !== id && from.startsWith(NOTE_PREFIX);
 
 async function pick(
   { graph, evidence }: Context,
