@@ -38,7 +38,7 @@ async function more({ question, args, ...beside }: Arguments, options: ServerOpt
   if (typeof (args ?? {}) !== 'object' || Array.isArray(args)) throw new UsageError('args must be an object.');
   const { name, writes } = await loadQuestion(String(question));
   if (writes)
-    throw new UsageError(`${MORE} only reads. Use the ${name} tool if it is listed, or \`codelore ${name}\`.`);
+    throw new UsageError(`${MORE} only reads. Call the ${name} tool itself.`);
   return call(name, { ...beside, ...(args as Arguments) }, options);
 }
 

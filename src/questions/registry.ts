@@ -58,6 +58,7 @@ export const STARRED: ReadonlySet<string> = new Set([
   'decision_trail',
   'remember',
   'recall',
+  'forget',
 ]);
 
 export function questionNames(): string[] {
