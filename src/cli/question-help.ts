@@ -22,7 +22,16 @@ function define(command: Command, question: Question): void {
   }
   if (question.name === 'tests')
     command.option('--run', 'Run the sample and then, without --limit, the other affected tests');
-  command.option('--brain <org>', "Ask an organisation's brain instead of this repository");
+  if (question.name !== 'cypher') {
+    command.option('--brain <org>', "Ask an organisation's brain instead of this repository");
+    command.option('--team', "Ask the team's graph instead of this repository");
+    command.option(
+      '--repo <name>',
+      "Which of the team's repositories (default: this one, or one that has the subject)",
+    );
+  }
+  command.option('--graph <name>', "Which of the team's graphs (default: FALKORDB_GRAPH, or codelore)");
+  if (question.details) command.addHelpText('after', `\n${question.details}`);
   command.option('--json', 'Print the data, the evidence and the text as one object');
 }
 

@@ -37,6 +37,14 @@ export interface GraphReader extends TextReader {
   meta(key: string): Promise<string | undefined>;
 }
 
+/** What a query in a store's own language gives. */
+export interface QueryResult {
+  columns: string[];
+  rows: unknown[][];
+  /** True when rows beyond the limit were left out. */
+  more: boolean;
+}
+
 /** Writes within one transaction. A node is identified by its id, and an edge by its kind and ends. */
 export interface GraphChanges {
   /** Adds or replaces. */

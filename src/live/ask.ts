@@ -1,6 +1,6 @@
 import { findRoot } from '../platform/paths.ts';
 import type { Answer, Request } from '../questions/answer.ts';
-import { takeBrain } from '../questions/brain-option.ts';
+import { takeBrain, takeTeam } from '../questions/graph-option.ts';
 import { daemonIsOff, delegate } from './client.ts';
 
 export interface AskOptions {
@@ -12,6 +12,8 @@ export interface AskOptions {
 
 /** The one way in which every front end asks a question: the daemon answers if it can, and else this process. */
 export async function ask(request: Request, options: AskOptions = {}): Promise<Answer> {
+  const team = takeTeam(request);
+  if (team) return (await import('../project/team/ask.ts')).askTeam(team);
   const brain = takeBrain(request);
   if (brain) return (await import('../project/brain.ts')).askBrain(brain.owner, brain.request, options);
   const task = { kind: 'ask', payload: request, fromAgent: options.keepOpen } as const;

@@ -2,7 +2,7 @@ import type * as z from 'zod/mini';
 import type { CoverageReader } from '../graph/coverage.ts';
 import type { GraphEdge, GraphNode } from '../graph/model.ts';
 import type { NoteStore } from '../graph/notes.ts';
-import type { GraphReader } from '../graph/ports.ts';
+import type { GraphReader, QueryResult } from '../graph/ports.ts';
 
 /** Collects the nodes and edges that an answer rests on. */
 export interface Evidence {
@@ -25,6 +25,8 @@ export interface Context {
   notes?: NoteStore;
   /** The name of whoever is asking, where it is known. */
   asker?(): Promise<string | undefined>;
+  /** Only a team's graph takes Cypher. */
+  cypher?(query: string, parameters: object, limits: { rows: number; seconds: number }): Promise<QueryResult>;
   /** What agents did before on this machine. */
   sessions?: {
     /** The paths that were edited for tasks like `query`, each with a likeness from 0 to 1. */
@@ -43,6 +45,8 @@ export interface Question<Input extends z.ZodMiniObject = z.ZodMiniObject, Data 
   summary: string;
   /** Arguments for the CLI's help, without the command's name. */
   example: string;
+  /** More that the CLI's help says. */
+  details?: string;
   input: Input;
   /** The input field that the CLI takes without a flag. */
   subject?: string;

@@ -37,6 +37,8 @@ const QUESTIONS: Record<string, () => Promise<Question>> = {
   remember: async () => (await import('./memory/remember.ts')).remember,
   recall: async () => (await import('./memory/recall.ts')).recall,
   forget: async () => (await import('./memory/forget.ts')).forget,
+  // A team's graph
+  cypher: async () => (await import('./cypher.ts')).cypher,
 };
 
 /** Asked like the others, but only of use to the web page, and so listed nowhere. */

@@ -23,6 +23,7 @@ const COMMANDS: Record<string, () => Promise<CommandModule>> = {
   coverage: () => import('./coverage.ts'),
   brain: () => import('./brain.ts'),
   // Agents and servers
+  team: () => import('./team.ts'),
   serve: () => import('./serve.ts'),
   mcp: () => import('./mcp.ts'),
   hook: () => import('./hook.ts'),

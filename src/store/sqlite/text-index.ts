@@ -42,6 +42,14 @@ function storedNumber(connection: Connection, id: string): number | undefined {
   return connection.value<number>('SELECT number FROM text_documents WHERE id = ?', id);
 }
 
+/** Every term that a document of this kind has, in ascending order. */
+export function allTerms(connection: Connection, kind: TextKind): Term[] {
+  const first = postingKey(TEXT_KINDS.indexOf(kind), 0, 0);
+  const sql = `SELECT json_group_array(DISTINCT (key - CAST(?1 AS INTEGER)) / ${BLOCKS}) FROM text_postings WHERE key >= ?1 AND key < ?2`;
+  const terms: Term[] = JSON.parse(connection.value<string>(sql, first, first + postingKey(1, 0, 0)) ?? '[]');
+  return terms.filter((term) => term !== LENGTH);
+}
+
 export function textReader(connection: Connection): TextReader {
   function list(kind: number, term: Term): PostingList {
     const first = postingKey(kind, term, 0);

@@ -1,0 +1,62 @@
+// A clone, as it relates to a team's graph.
+import { basename, posix } from 'node:path';
+import { commitsOfLines } from '../../ingest/git/lines.ts';
+import { parseRemote } from '../../ingest/git/remote.ts';
+import { statOf } from '../../platform/files.ts';
+import { tryGitSync } from '../../platform/git.ts';
+import { findRoot, gitFolders } from '../../platform/paths.ts';
+import type { Context } from '../../questions/question.ts';
+import { isAnother, type Pushed } from '../../store/falkordb/layout.ts';
+import type { FalkorReader } from '../../store/falkordb/reader.ts';
+
+export class Clone {
+  private known: Pick<Pushed, 'name' | 'origin'> | undefined;
+
+  constructor(readonly root: string) {}
+
+  /** What it is called in a graph, and what tells it from another of that name. */
+  get identity(): Pick<Pushed, 'name' | 'origin'> {
+    this.known ??= this.identify();
+    return this.known;
+  }
+
+  /** Its repository, which may have been pushed under another name. */
+  among(readers: readonly FalkorReader[]): FalkorReader | undefined {
+    const { name, origin } = this.identity;
+    return (
+      readers.find(({ pushed }) => pushed.name === name && !isAnother(pushed.origin, origin)) ??
+      readers.find(({ pushed }) => origin !== undefined && pushed.origin === origin)
+    );
+  }
+
+  /** What only git can tell. That fits the graph only if the files here are those that were pushed. */
+  contextFor({ pushed }: FalkorReader): Partial<Context> {
+    const { root } = this;
+    const state = this.output('status', '--porcelain=v2', '--branch', '--no-ahead-behind') ?? '';
+    if (!state.startsWith(`# branch.oid ${pushed.commit}`) || /^[^#]/m.test(state)) return {};
+    return { root, commitsOfLines: (...lines) => commitsOfLines(root, ...lines) };
+  }
+
+  private identify(): Pick<Pushed, 'name' | 'origin'> {
+    const address = this.output('config', 'remote.upstream.url') ?? this.output('config', 'remote.origin.url');
+    const remote = parseRemote(address ?? '');
+    if (remote) return { name: posix.basename(remote.name), origin: remote.url.toLowerCase() };
+    const isWhole = this.output('rev-parse', '--is-shallow-repository') === 'false';
+    const first = isWhole ? this.output('rev-list', '--first-parent', '--max-parents=0', 'HEAD') : undefined;
+    return { name: basename(this.root), origin: first };
+  }
+
+  private output(...args: string[]): string | undefined {
+    return tryGitSync(this.root, args)?.trim();
+  }
+}
+
+const clones = new Map<string, Clone>();
+
+/** Undefined outside a repository. An empty `folder` is nowhere. */
+export function cloneAround(folder: string): Clone | undefined {
+  const root = statOf(folder) && findRoot(folder);
+  if (!root || !gitFolders(root)) return undefined;
+  if (!clones.has(root)) clones.set(root, new Clone(root));
+  return clones.get(root);
+}

@@ -1,0 +1,67 @@
+import { UsageError } from '../../platform/errors.ts';
+import { findRoot } from '../../platform/paths.ts';
+import type { OnProgress } from '../../platform/progress.ts';
+import type { Publication } from '../../store/falkordb/entries.ts';
+import { prepareGraph } from '../../store/falkordb/layout.ts';
+import { type PushResult, push } from '../../store/falkordb/push.ts';
+import { withProject } from '../ask.ts';
+import { Brain } from '../brain.ts';
+import { contextOf } from '../context.ts';
+import { readRecording } from '../coverage.ts';
+import { withCheckout } from './checkout.ts';
+import { Clone } from './clone.ts';
+import { teamGraph } from './connect.ts';
+import { publicationOf } from './publication.ts';
+
+export interface PushOptions {
+  graph?: string;
+  /** Its name in the graph. */
+  repo?: string;
+  /** Pushes this organisation's brain, and not the clone. */
+  brain?: string;
+  source?: boolean;
+  onProgress?: OnProgress;
+}
+
+export interface PushReport extends PushResult {
+  graph: string;
+}
+
+export async function pushToTeam(folder: string, options: PushOptions): Promise<PushReport> {
+  if (options.repo !== undefined && !/^[^/\s]+$/.test(options.repo))
+    throw new UsageError('--repo takes a name without spaces or slashes.');
+  const { client } = teamGraph(options.graph);
+  const read = options.brain === undefined ? fromClone(findRoot(folder), options) : fromBrain(options.brain, options);
+  // A wrong password or graph is reported before the slow work.
+  await prepareGraph(client);
+  const result = await read((publication) => {
+    options.onProgress?.('Sending what changed');
+    return push(client, publication);
+  });
+  return { ...result, graph: client.graph };
+}
+
+type Reading = (send: (publication: Publication) => Promise<PushResult>) => Promise<PushResult>;
+
+function fromClone(root: string, { repo, source, onProgress }: PushOptions): Reading {
+  return (send) =>
+    withCheckout(root, (folder, commit) =>
+      withProject(folder, async (project) => {
+        await project.refresh({ onProgress });
+        await project.satisfy(['history', 'ranks', 'architecture'], { onProgress });
+        const { name, origin } = new Clone(root).identity;
+        const extras = { name: repo ?? name, origin, commit, recording: await readRecording(root) };
+        return project.read(async (graph) =>
+          send(await publicationOf(graph, { ...extras, source: source ? contextOf(folder, graph).source : undefined })),
+        );
+      }),
+    );
+}
+
+function fromBrain(owner: string, { repo, onProgress }: PushOptions): Reading {
+  const brain = Brain.open(owner);
+  const name = owner.toLowerCase();
+  const extras = { name: repo ?? name, origin: `brain/${name}` };
+  return (send) =>
+    brain.read(async (graph) => send(await publicationOf(graph, extras)), onProgress).finally(() => brain.close());
+}

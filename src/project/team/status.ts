@@ -1,0 +1,19 @@
+import { sumOf } from '../../platform/collections.ts';
+import { type Pushed, readPushed } from '../../store/falkordb/layout.ts';
+import { teamGraph } from './connect.ts';
+
+export interface TeamStatus {
+  graph: string;
+  server: string;
+  /** Of the server's memory, where it tells. */
+  megabytes?: number;
+  repositories: (Pick<Pushed, 'name' | 'commit' | 'time' | 'hasSource' | 'edges'> & { nodes: number })[];
+}
+
+export async function teamStatus(graph: string | undefined): Promise<TeamStatus> {
+  const { client } = teamGraph(graph);
+  const repositories = (await readPushed(client)).map(({ name, commit, time, hasSource, counts, edges }) => {
+    return { name, commit, time, hasSource, nodes: sumOf(Object.values(counts), (count) => count), edges };
+  });
+  return { graph: client.graph, server: client.place, megabytes: await client.megabytes(), repositories };
+}

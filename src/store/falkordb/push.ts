@@ -1,0 +1,208 @@
+// A push works out what differs from the server's checksums, and sends that as one query. FalkorDB applies a query
+// whole or not at all, and this one only if the repository is still at the version that it was compared with.
+import { randomUUID } from 'node:crypto';
+import { NODE_KINDS } from '../../graph/model.ts';
+import { groupBy } from '../../platform/collections.ts';
+import { UserError } from '../../platform/errors.ts';
+import { readBlobs } from './blobs.ts';
+import type { GraphClient } from './client.ts';
+import { type Entry, entriesOf, labelMark, type Publication, partsOfSum, SUM_LENGTH } from './entries.ts';
+import { isAnother, KEY_LENGTH, keyOf, LABELS, type Pushed, prepareGraph } from './layout.ts';
+import { type Link, linkAttributes } from './records.ts';
+import { type Blob, documentTable, pageIds, textBlobs } from './text.ts';
+import type { Parameters, Value } from './values.ts';
+
+export interface PushResult {
+  pushed: Pushed;
+  /** How many entries and edges were written or removed. */
+  sent: { entries: number; edges: number };
+}
+
+interface Difference {
+  /** Keys. */
+  removed: string[];
+  added: Entry[];
+  replaced: Entry[];
+  /** Only their edges differ. */
+  relinked: Entry[];
+  /** FalkorDB's numbers for edges, by the key that they leave. */
+  cut: Map<string, number[]>;
+  linked: Link[];
+}
+
+const MOST_TRIES = 5;
+
+export async function push(client: GraphClient, publication: Publication): Promise<PushResult> {
+  const { name, origin, commit } = publication;
+  for (let tries = 0; tries < MOST_TRIES; tries++) {
+    const before = (await prepareGraph(client)).find((each) => each.name === name);
+    if (before && isAnother(before.origin, origin)) {
+      throw new UserError(
+        `"${name}" in this graph is another repository (${before.origin}): name this one with --repo`,
+      );
+    }
+    const { blobs, text } = await textOf(client, publication, before);
+    const entries = entriesOf(publication, blobs);
+    const difference = await compare(client, entries, await sumsOf(client, name));
+    const { removed, added, replaced, cut, linked } = difference;
+    const sent = {
+      entries: removed.length + added.length + replaced.length,
+      edges: [...cut.values()].flat().length + linked.length,
+    };
+    const byKind = groupBy(publication.nodes, ({ kind }) => kind);
+    const pushed: Pushed = {
+      name,
+      version: randomUUID(),
+      origin: origin ?? before?.origin,
+      commit,
+      time: Math.floor(Date.now() / 1000),
+      hasSource: publication.source !== undefined,
+      counts: Object.fromEntries(
+        NODE_KINDS.flatMap((kind) => (byKind.has(kind) ? [[kind, byKind.get(kind)?.length]] : [])),
+      ),
+      edges: publication.edges.length,
+      text,
+    };
+    if (await apply(client, stepsOf(name, difference, entries), before?.version, pushed)) return { pushed, sent };
+  }
+  throw new UserError(`other pushes of ${name} keep landing first; nothing of this one was written`);
+}
+
+async function textOf(
+  client: GraphClient,
+  publication: Publication,
+  before: Pushed | undefined,
+): Promise<{ blobs: Blob[]; text: Pushed['text'] }> {
+  const text: Pushed['text'] = {};
+  const blobs: Blob[][] = [];
+  for (const [kind, index] of publication.text) {
+    if (index.documents.size === 0) continue;
+    const spread = before?.text[kind];
+    const pages = await readBlobs(
+      client,
+      pageIds(kind, spread).map((id) => [publication.name, id]),
+    );
+    const packed = textBlobs(kind, index, { table: documentTable(pages), spread });
+    text[kind] = packed.spread;
+    blobs.push(packed.blobs);
+  }
+  return { blobs: blobs.flat(), text };
+}
+
+/** By key. */
+async function sumsOf(client: GraphClient, repository: string): Promise<Map<string, string>> {
+  const cypher = `UNWIND $kinds AS kind MATCH (n:Entry {kindKey: kind}) RETURN string.join(collect(n.key + n.sum), '')`;
+  const all = await client.read<string>(cypher, { kinds: LABELS.map((label) => keyOf(repository, label)) });
+  const sums = new Map<string, string>();
+  for (let at = 0; at < all.length; at += KEY_LENGTH + SUM_LENGTH) {
+    sums.set(all.slice(at, at + KEY_LENGTH), all.slice(at + KEY_LENGTH, at + KEY_LENGTH + SUM_LENGTH));
+  }
+  return sums;
+}
+
+async function compare(
+  client: GraphClient,
+  entries: Map<string, Entry>,
+  sums: Map<string, string>,
+): Promise<Difference> {
+  const [added, replaced, relinked, unsure]: [Entry[], Entry[], Entry[], Entry[]] = [[], [], [], []];
+  for (const entry of entries.values()) {
+    const sum = sums.get(entry.key) ?? '';
+    if (sum[0] !== entry.sum[0]) {
+      added.push(entry);
+      continue;
+    }
+    sums.delete(entry.key);
+    if (sum === entry.sum) continue;
+    const [old, now] = [partsOfSum(sum), partsOfSum(entry.sum)];
+    (old.own === now.own ? relinked : replaced).push(entry);
+    if (old.links !== now.links) unsure.push(entry);
+  }
+  const { cut, linked } = await compareLinks(client, unsure, entries);
+  return {
+    removed: [...sums.keys()],
+    added,
+    replaced,
+    relinked,
+    cut,
+    linked: linked.concat(added.flatMap(({ links }) => links)),
+  };
+}
+
+async function compareLinks(
+  client: GraphClient,
+  sources: readonly Entry[],
+  entries: Map<string, Entry>,
+): Promise<Pick<Difference, 'cut' | 'linked'>> {
+  const wanted = new Map<string, Link>();
+  for (const { key, links } of sources) {
+    for (const link of links) {
+      const end = entries.get(link.to) as Entry;
+      wanted.set(`${key}${link.type} ${end.key}${labelMark(end.label)}${link.data ?? '-'} ${link.back ?? '-'}`, link);
+    }
+  }
+  const cypher = `UNWIND $keys AS key MATCH (n:Entry {key: key}) WITH n, key MATCH (n)-[e]->(end) WHERE end.sum IS NOT NULL
+    RETURN collect([id(e), key + type(e) + ' ' + end.key + left(end.sum, 1) + coalesce(e.data, '-') + ' ' + coalesce(e.back, '-')])`;
+  const held = await client.read<[number, string][]>(cypher, { keys: sources.map(({ key }) => key) });
+  const stale = groupBy(
+    held.filter(([, text]) => !wanted.delete(text)),
+    ([, text]) => text.slice(0, KEY_LENGTH),
+  );
+  return {
+    cut: new Map([...stale].map(([key, edges]) => [key, edges.map(([id]) => id)])),
+    linked: [...wanted.values()],
+  };
+}
+
+/** A subquery that is run for each `row`. */
+type Step = [cypher: string, rows: Value[]];
+
+function stepsOf(repository: string, difference: Difference, entries: Map<string, Entry>): Step[] {
+  const { removed, added, replaced, relinked, cut, linked } = difference;
+  const kindKeys = new Map(LABELS.map((label) => [label, keyOf(repository, label)]));
+  const whole = ({ key, sum, label, attributes }: Entry): Value => ({
+    ...attributes(),
+    key,
+    sum,
+    kindKey: kindKeys.get(label),
+  });
+  const keyAt = (id: string): string => (entries.get(id) as Entry).key;
+  const steps: Step[] = [
+    ['MATCH (n:Entry {key: row[0]}) WITH n, row MATCH (n)-[e]->() WHERE id(e) IN row[1] DELETE e', [...cut]],
+    ['MATCH (n:Entry {key: row}) DETACH DELETE n', removed],
+    ['MATCH (n:Entry {key: row.key}) SET n = row', replaced.map(whole)],
+    ['MATCH (n:Entry {key: row[0]}) SET n.sum = row[1]', relinked.map(({ key, sum }) => [key, sum])],
+  ];
+  for (const [label, some] of groupBy(added, (entry) => entry.label)) {
+    steps.push([`CREATE (n:${label}:Entry) SET n = row`, some.map(whole)]);
+  }
+  for (const [type, some] of groupBy(linked, (link) => link.type)) {
+    const bySource = [...groupBy(some, ({ from }) => from)];
+    steps.push([
+      `MATCH (a:Entry {key: row[0]}) UNWIND row[1] AS link MATCH (b:Entry {key: link[0]})
+        CREATE (a)-[e:${type}]->(b) SET e = link[1]`,
+      bySource.map(([from, links]) => [keyAt(from), links.map((link) => [keyAt(link.to), linkAttributes(link)])]),
+    ]);
+  }
+  return steps.filter(([, rows]) => rows.length > 0);
+}
+
+/** False, with nothing written, if another push came first. */
+async function apply(
+  client: GraphClient,
+  steps: readonly Step[],
+  expected: string | undefined,
+  pushed: Pushed,
+): Promise<boolean> {
+  const { name, version, commit } = pushed;
+  const parameters: Parameters = { name, version, commit, expected: expected ?? '', data: JSON.stringify(pushed) };
+  const calls = steps.map(([cypher, rows], at) => {
+    parameters[`rows${at}`] = rows;
+    return `CALL { UNWIND $rows${at} AS row ${cypher} }`;
+  });
+  const cypher = `MATCH (m:Codelore) OPTIONAL MATCH (old:Pushed {name: $name})
+    WITH m, coalesce(old.version, '') AS found WHERE found = $expected
+    MERGE (p:Pushed {name: $name}) SET p.version = $version, p.commit = $commit, p.data = $data, m.version = $version
+    WITH m ${calls.join(' ')} RETURN true`;
+  return (await client.write<boolean | undefined>(cypher, parameters)) ?? false;
+}

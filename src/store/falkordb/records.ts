@@ -1,0 +1,107 @@
+// Nodes and edges as FalkorDB holds them, and back.
+import { EDGE_KINDS, type EdgeKind, type GraphEdge, type GraphNode, type Properties } from '../../graph/model.ts';
+import { keyOf } from './layout.ts';
+import type { Parameters } from './values.ts';
+
+/** Edges that are there for people's own queries. Codelore derives them afresh, and never reads them. */
+export const DERIVED_TYPES = ['MAY_CALL', 'COVERS'] as const;
+export type EdgeType = EdgeKind | (typeof DERIVED_TYPES)[number];
+
+export const STORED_KINDS = EDGE_KINDS.filter((kind) => kind !== 'COVERS');
+
+export interface Link {
+  type: EdgeType;
+  from: string;
+  to: string;
+  /** The rest of the edge as JSON. Empty where there is only the way back. */
+  data?: string;
+  /** The same for the edge the other way, which `CO_CHANGED` shares with it so that a pair is matched once. */
+  back?: string;
+}
+
+/** The properties that say nothing to a person. */
+export const INTERNAL = new Set(['key', 'nameKey', 'pathKey', 'kindKey', 'sum', 'data', 'back']);
+
+const LONGEST_COPY = 80;
+
+/** Small values are copied out of `data`, so that queries can use them. */
+function copied(props: Properties | undefined): Parameters {
+  const isSmall = ([name, value]: [string, unknown]): boolean =>
+    !INTERNAL.has(name) && !Array.isArray(value) && String(value).length <= LONGEST_COPY;
+  return props ? Object.fromEntries(Object.entries(props).filter(isSmall)) : {};
+}
+
+export function nodeAttributes(repository: string, node: GraphNode): Parameters {
+  const { id, kind, name, qualname, path, line, endLine, signature, doc, role, time, props } = node;
+  const isSymbol = qualname !== '';
+  return {
+    ...copied(props),
+    id,
+    name,
+    signature,
+    doc,
+    role,
+    time,
+    path: path || undefined,
+    ...(isSymbol && { qualname, file: path, line }),
+    nameKey: keyOf(repository, name),
+    pathKey: path ? keyOf(repository, path) : undefined,
+    // Numbers are read from here too, since FalkorDB prints only fifteen digits.
+    data: JSON.stringify([kind, line, endLine, role, time, props]),
+  };
+}
+
+export const NODE_ROW = '[n.id, n.name, n.qualname, n.path, n.signature, n.doc, n.data]';
+type Text = string | null;
+export type NodeRow = [id: string, name: string, qualname: Text, path: Text, signature: Text, doc: Text, data: string];
+
+export function toNode([id, name, qualname, path, signature, doc, data]: NodeRow): GraphNode {
+  const [kind, line, endLine, role, time, props] = JSON.parse(data);
+  const node: GraphNode = { id, kind, name, qualname: qualname ?? '', path: path ?? '', line, endLine };
+  const optional = Object.entries({ signature, doc, role, time, props });
+  return Object.assign(node, Object.fromEntries(optional.filter(([, value]) => value !== null)));
+}
+
+export function toLink({ kind, from, to, lines, confidence, props }: GraphEdge, type: EdgeType = kind): Link {
+  return {
+    type,
+    from,
+    to,
+    data: lines || confidence || props ? JSON.stringify([lines, confidence, props]) : undefined,
+  };
+}
+
+export function toLinks(edges: readonly GraphEdge[]): Link[] {
+  const pairs = new Map<string, Link>();
+  const links: Link[] = [];
+  for (const edge of edges) {
+    const link = toLink(edge);
+    if (edge.kind === 'CO_CHANGED') {
+      const [from = '', to = ''] = [edge.from, edge.to].sort();
+      const pair = pairs.get(`${from}\0${to}`) ?? { type: edge.kind, from, to, data: '' };
+      pairs.set(`${from}\0${to}`, { ...pair, [from === edge.from ? 'data' : 'back']: link.data ?? '[]' });
+    } else links.push(link);
+  }
+  return links.concat([...pairs.values()]);
+}
+
+export function linkAttributes({ type, data, back }: Link): Parameters {
+  if (data === undefined) return {};
+  const [, confidence, props] = JSON.parse(data || (back as string));
+  // These far outnumber the others, and queries rarely look into them.
+  if (type === 'TOUCHED' || type === 'TOUCHES') return { data };
+  return { ...copied(props), confidence: confidence ?? undefined, data, back };
+}
+
+export const EDGE_ROW = '[startNode(e).id, type(e), endNode(e).id, e.data, e.back]';
+export type EdgeRow = [from: string, kind: EdgeKind, to: string, data: Text, back: Text];
+
+export function toEdges([from, kind, to, data, back]: EdgeRow): GraphEdge[] {
+  const forth = data === '' ? [] : [toEdge(kind, from, to, data)];
+  return back === null ? forth : [...forth, toEdge(kind, to, from, back)];
+}
+
+function toEdge(kind: EdgeKind, from: string, to: string, data: Text): GraphEdge {
+  const [lines, confidence, props] = JSON.parse(data ?? '[]');
+  return { kind, from, to, ...(lines && { lines }), ...(confidence && { confidence }), ...(props && { props }) };
+}
