@@ -21,7 +21,7 @@ const LONGEST_CELL = 500;
 export const cypher = defineQuestion({
   name: 'cypher',
   summary: "Read-only Cypher on the team's FalkorDB graph, as a last resort",
-  example: `"MATCH (f:Function) WHERE f.tests = 0 RETURN f.id" --graph code`,
+  example: `"MATCH (f:Function) WHERE f.tests = 0 RETURN f.id"`,
   details: SCHEMA,
   subject: 'query',
   input: z.object({

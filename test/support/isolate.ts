@@ -15,4 +15,6 @@ Object.assign(process.env, {
   GIT_CONFIG_NOSYSTEM: '1',
 });
 
+for (const name of Object.keys(process.env)) if (name.startsWith('FALKORDB_')) delete process.env[name];
+
 afterAll(() => rmSync(scratch, { recursive: true, force: true, maxRetries: 3 }));
