@@ -35,6 +35,7 @@ export class Followed {
   private generation = 0;
   private reported = 0;
   private generationAtChores = 0;
+  private generationInLog = 0;
   private problem?: string;
 
   constructor(root: string) {
@@ -127,10 +128,10 @@ export class Followed {
     this.changes = new Set();
     if (this.isGone) return;
     this.syncs++;
-    const [before, startedAt] = [this.generation, Date.now()];
+    const startedAt = Date.now();
     await this.logged(this.run({ kind: 'sync', paths }));
     this.syncs--;
-    if (this.generation !== before) log(`${this.root}: generation ${this.generation}, in ${Date.now() - startedAt} ms`);
+    this.logGeneration(`in ${Date.now() - startedAt} ms`);
     this.syncSoon();
   }
 
@@ -160,6 +161,11 @@ export class Followed {
       this.generation = Math.max(this.generation + 1, done.generation);
     }
     return done;
+  }
+
+  private logGeneration(how: string): void {
+    if (this.generation > this.generationInLog) log(`${this.root}: generation ${this.generation}, ${how}`);
+    this.generationInLog = this.generation;
   }
 
   private async logged(work: Promise<unknown>): Promise<void> {
@@ -194,7 +200,8 @@ export class Followed {
   private countChores(done: Done): void {
     // The other worker may have gone further meanwhile.
     if (done.generation > this.reported) this.counted(done);
-    if (done.result) log(`${this.root}: generation ${++this.generation}, with new history`);
+    if (done.result) this.generation++;
+    this.logGeneration(done.result ? 'with new history' : 'caught up');
     this.generationAtChores = this.generation;
   }
 }

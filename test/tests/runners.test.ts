@@ -104,9 +104,9 @@ describe('commands', () => {
     ]);
   });
 
-  test('Cargo runs in the crate', () => {
+  test('Cargo runs in the crate, with the examples in its doc comments', () => {
     expect(commands({ 'Cargo.toml': '', 'a/Cargo.toml': '' }, [{ path: 'a/src/lib.rs', name: 'tests.adds' }])).toEqual([
-      { command: ['cargo', 'test', '--', 'adds'], folder: 'a' },
+      { command: ['cargo', 'test', '--', 'adds', '(line'], folder: 'a' },
     ]);
   });
 

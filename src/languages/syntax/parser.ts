@@ -72,10 +72,12 @@ async function startRuntime(): Promise<Memory> {
   return wasmMemory;
 }
 
-/** The bundle has its own copies. The sources read them from the installed packages. */
+/** The bundle has its own copies, the largest of them gzipped. The sources read them from the installed packages. */
 function readWasm(modulePath: string): Uint8Array {
   const bundled = new URL(`grammars/${basename(modulePath)}`, import.meta.url);
-  return readFileSync(existsSync(bundled) ? bundled : createRequire(import.meta.url).resolve(modulePath));
+  const bytes = readFileSync(existsSync(bundled) ? bundled : createRequire(import.meta.url).resolve(modulePath));
+  // Every WebAssembly module starts with a zero.
+  return bytes[0] === 0 ? bytes : process.getBuiltinModule('node:zlib').gunzipSync(bytes);
 }
 
 function addressOf(handle: object): number {
