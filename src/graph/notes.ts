@@ -7,6 +7,8 @@ export const NOTE_PREFIX = 'note:';
 export const NOTE_KINDS = ['note', 'chat', 'action'] as const;
 export type NoteKind = (typeof NOTE_KINDS)[number];
 
+export const ACTION_STATES = ['running', 'done', 'failed'] as const;
+
 export interface Citation {
   /** A node's id or a path, as it was when the note was written. A folder ends in `/`. */
   id: string;
@@ -32,6 +34,8 @@ export interface Note {
   author?: string;
   /** The id of the chat that it came from. Such a note is private: it is not shared with a team. */
   chat?: string;
+  /** How far an action has come. */
+  state?: (typeof ACTION_STATES)[number];
   cites: Citation[];
   supersedes?: string;
   /** From 1. Of two copies of a note, the one with the higher revision is kept. */
@@ -83,10 +87,10 @@ export function forgotten({ id, kind, time, chat, supersedes, revision }: Note):
   return { id, kind, text: '', time, chat, cites: [], supersedes, revision: revision + 1, forgotten: true };
 }
 
-export function noteNode({ id, kind, text, title, time, author }: Note): GraphNode {
+export function noteNode({ id, kind, text, title, time, author, state }: Note): GraphNode {
   const name = (title ?? text).split('\n', 1)[0]?.slice(0, 80) ?? '';
   const nowhere = { qualname: '', path: '', line: 0, endLine: 0 };
-  const props = { source: kind, ...(author && { author }) };
+  const props = { source: kind, ...(author && { author }), ...(state && { state }) };
   return { id, kind: kind === 'action' ? 'Action' : 'Episode', name, ...nowhere, doc: text, time, props };
 }
 

@@ -5,7 +5,7 @@ import { toolUse } from '../ingest/sessions/tools.ts';
 import { contextOf } from '../project/context.ts';
 import type { Project } from '../project/project.ts';
 import { afterSearch } from '../questions/agent/after-search.ts';
-import { leftBehind, usedSymbols } from '../questions/agent/left-behind.ts';
+import { leftBehind, type Site, usedSymbols } from '../questions/agent/left-behind.ts';
 import type { Note } from '../questions/agent/note.ts';
 import { usualPartners } from '../questions/agent/usual-partners.ts';
 import { prepare } from '../questions/answer.ts';
@@ -109,8 +109,9 @@ async function afterEdit({ root, event, fresh }: Turn, path: string): Promise<No
     return memory.edited;
   });
   const before = takeBeforeEdit(root, event, path);
+  const isWritten = (site: Site): boolean => site.path === path && event.written.includes(site.text.trim());
   return (await fresh()).read(async (graph) => [
-    ...(await leftBehind(contextOf(root, graph), path, before, event.written)),
+    ...(await leftBehind(contextOf(root, graph), path, before, isWritten)),
     ...(await usualPartners(graph, path, edited)),
   ]);
 }

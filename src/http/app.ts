@@ -10,6 +10,7 @@ import { openApiDocument } from './openapi.ts';
 import { pageRoutes } from './pages.ts';
 import { questionRoutes } from './questions.ts';
 import { listSources, type Source } from './sources.ts';
+import { type WebhookOptions, webhookRoute } from './webhook.ts';
 
 export interface AppOptions {
   /** The folder that the server was started in. */
@@ -20,6 +21,7 @@ export interface AppOptions {
   hosts: ReadonlySet<string>;
   /** The folder of the prebuilt pages. */
   pages: string;
+  webhook?: Omit<WebhookOptions, 'folder'>;
 }
 
 export interface Listing {
@@ -32,6 +34,7 @@ const LARGEST_BODY = 2 ** 21;
 export function createApp(options: AppOptions): Hono {
   const app = new Hono();
   // Routes above the guard take any Host and no token, and must guard themselves.
+  app.route('/', webhookRoute({ ...options.webhook, folder: options.folder }));
   app.use(strictHeaders, refuseForeigners(options.hosts));
   app.route('/api', apiRoutes(options));
   app.route('/', pageRoutes(options.pages));

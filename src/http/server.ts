@@ -10,6 +10,7 @@ import { programFile } from '../platform/program.ts';
 import { createApp } from './app.ts';
 import { inUrl, isEveryAddress, ownHosts } from './guard.ts';
 import { projectSource } from './sources.ts';
+import { SECRET_VARIABLE } from './webhook.ts';
 
 export interface ServerOptions {
   folder: string;
@@ -18,6 +19,8 @@ export interface ServerOptions {
   port?: number;
   /** More names that the server goes by, as behind a proxy. */
   allowHost: readonly string[];
+  /** Whether the webhook answers new issues on GitHub. */
+  comment?: boolean;
 }
 
 const USUAL_PORT = 4747;
@@ -35,14 +38,17 @@ async function listen(server: Server, host: string, port: number | undefined): P
 }
 
 /** Gives the page's address. The token is in its fragment, which a browser never sends. */
-export async function startServer({ folder, host, port, allowHost }: ServerOptions): Promise<string> {
+export async function startServer({ folder, host, port, allowHost, comment }: ServerOptions): Promise<string> {
   const root = findRoot(folder);
   const token = process.env.CODELORE_TOKEN || randomBytes(24).toString('base64url');
+  const secret = process.env[SECRET_VARIABLE];
+  if (comment && !secret) throw new UserError(`--comment answers a webhook, which needs ${SECRET_VARIABLE} to be set`);
   const app = createApp({
     folder: root,
     own: isTooWide(root) ? undefined : projectSource(root),
     token,
     hosts: ownHosts(host, allowHost),
+    webhook: { secret, comment },
     pages: join(dirname(programFile()), 'web'),
   });
   // Node's own Request and Response stay, for the clients of GitHub and of models.

@@ -37,7 +37,8 @@ export async function readChanges(root: string, base?: string): Promise<FileChan
   return [...tracked, ...untracked.map(added)];
 }
 
-function forkPoint(root: string, base: string): string {
+/** The commit at which the present branch left `base`. */
+export function forkPoint(root: string, base: string): string {
   const commit = tryGitSync(root, ['rev-parse', '--verify', '--quiet', '--end-of-options', `${base}^{commit}`])?.trim();
   if (!commit) throw new UserError(`there is no commit or branch "${base}" here`);
   // A shallow clone may not reach back to the fork. The base itself then gives a wider change, never a narrower one.

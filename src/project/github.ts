@@ -36,7 +36,7 @@ export interface FetchReport {
 }
 
 /** A brain, or the root of a clone. */
-type Destination = { owner: string; root?: undefined } | { root: string; owner?: undefined };
+export type Destination = { owner: string; root?: undefined } | { root: string; owner?: undefined };
 type Choose = (client: GitHubClient, known: string[]) => Promise<string[]>;
 
 const folderOf = (to: Destination): string => (to.root === undefined ? brainFolder(to.owner) : lastingFolder(to.root));
@@ -155,6 +155,44 @@ export async function syncFromGitHub(owner: string | undefined, options: FetchOp
   const reports: FetchReport[] = [];
   for (const to of destinations) reports.push(await fetchInto(to, async (_, known) => known, options));
   return reports;
+}
+
+/** The graph that knows a repository: the clone around `folder`, unless that is of another, or else its owner's brain. */
+export async function destinationOf(repository: string, folder: string): Promise<Destination | undefined> {
+  const root = findRoot(folder);
+  const { head, remote } = await cloneState(root);
+  const isIt = (name: string | undefined): boolean => name?.toLowerCase() === repository.toLowerCase();
+  const owner = repository.slice(0, repository.indexOf('/'));
+  if (isIt(remote?.name) || (head && earlier({ root }).known.some(isIt))) return { root };
+  if (earlier({ owner }).known.some(isIt)) return { owner };
+  return head && !remote ? { root } : undefined;
+}
+
+const ADD_COMMENT = `mutation ($subjectId: ID!, $body: String!) {
+  addComment(input: { subjectId: $subjectId, body: $body }) { commentEdge { node { url } } }
+}`;
+
+/** Comments on an issue of the repository whose web page is `page`, and gives the comment's address. */
+export async function commentOn(
+  to: Destination,
+  page: string | undefined,
+  subjectId: string,
+  body: string,
+): Promise<string> {
+  const named = earlier(to).endpoint ?? addressInEnvironment();
+  const site = siteAt(named);
+  // The token goes only to a site that the user has named, and another site's token never to github.com.
+  if (named === undefined && !page?.startsWith(`${site.origin}/`))
+    throw new UserError('the issue is not on github.com: set GH_HOST to its site');
+  const client = new GitHubClient({ site, token: await tokenFor(site) });
+  type Added = { addComment: { commentEdge: { node: { url: string } } } | null };
+  const { addComment } = await client.query<Added>(() => ({
+    text: ADD_COMMENT,
+    variables: { subjectId, body },
+    once: true,
+  }));
+  if (!addComment) throw new UserError(`GitHub refused the comment: ${[...client.refusals].join('; ')}`);
+  return addComment.commentEdge.node.url;
 }
 
 /** All that was fetched for a brain or for the clone at hand, as JSON lines. */

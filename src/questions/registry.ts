@@ -37,6 +37,9 @@ const QUESTIONS: Record<string, () => Promise<Question>> = {
   remember: async () => (await import('./memory/remember.ts')).remember,
   recall: async () => (await import('./memory/recall.ts')).recall,
   forget: async () => (await import('./memory/forget.ts')).forget,
+  // Acting
+  review: async () => (await import('./acting/review.ts')).review,
+  triage: async () => (await import('./acting/triage.ts')).triage,
   // A team's graph
   cypher: async () => (await import('./cypher.ts')).cypher,
 };

@@ -22,6 +22,7 @@ const COMMANDS: Record<string, () => Promise<CommandModule>> = {
   // Tests and history
   coverage: () => import('./coverage.ts'),
   brain: () => import('./brain.ts'),
+  notes: () => import('./notes.ts'),
   // Agents and servers
   team: () => import('./team.ts'),
   serve: () => import('./serve.ts'),

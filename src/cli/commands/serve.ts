@@ -10,6 +10,7 @@ interface Options {
   host: string;
   allowHost?: string[];
   open: boolean;
+  comment?: boolean;
 }
 
 export function define(command: Command): void {
@@ -17,17 +18,24 @@ export function define(command: Command): void {
     .option('--port <n>', 'The port; 0 takes any (default: 4747, or any if that is taken)')
     .option('--host <address>', 'The address to listen on', '127.0.0.1')
     .option('--allow-host <names...>', 'More names that the server goes by, as behind a proxy')
+    .option('--comment', 'Post the triage of each issue that /webhook is told of as a comment on GitHub')
     .option('--no-open', 'Do not open a browser, as is done on a terminal')
     .action(serve);
 }
 
-async function serve({ port, host, allowHost = [], open }: Options): Promise<void> {
+async function serve({ port, host, allowHost = [], open, comment }: Options): Promise<void> {
   if (port !== undefined && !(/^\d+$/.test(port) && Number(port) < 2 ** 16))
     throw new UsageError('--port takes a whole number from 0 to 65535.');
   // Node would take an empty address for every address.
   if (host.trim() === '') throw new UsageError('--host takes an address, such as 127.0.0.1.');
   const { startServer } = await import('../../http/server.ts');
-  const url = await startServer({ folder: process.cwd(), host, port: port ? Number(port) : undefined, allowHost });
+  const url = await startServer({
+    folder: process.cwd(),
+    host,
+    port: port ? Number(port) : undefined,
+    allowHost,
+    comment,
+  });
   print(`Codelore is at ${url}`);
   if (!process.stdout.isTTY) return;
   print('Ctrl+C stops it.');

@@ -16,6 +16,8 @@ export interface ClientOptions {
 export interface Query {
   text: string;
   variables?: Record<string, unknown>;
+  /** True for a change, which must not be made twice: it is sent again only if a rate limit refused it. */
+  once?: boolean;
 }
 
 type Headers = Record<string, string | number | undefined>;
@@ -98,11 +100,13 @@ export class GitHubClient {
     for (let tries = 1; ; tries++) {
       if (this.#exhausted) this.#hold(askedPause(this.#exhausted) ?? MINUTE_MS);
       while (this.#pause) await this.#pause;
+      const query = build();
       try {
-        return await this.#send<Data>(build());
+        return await this.#send<Data>(query);
       } catch (error) {
         const failure = failureOf(error);
-        if (failure.type === 'final' || tries === MOST_TRIES) throw this.#explain(failure);
+        const isFinal = failure.type === 'final' || (query.once && failure.type !== 'limited');
+        if (isFinal || tries === MOST_TRIES) throw this.#explain(failure);
         if (failure.type === 'heavy') lighten?.();
         if (failure.type === 'limited') this.#hold(askedPause(failure.headers) ?? MINUTE_MS * 2 ** (tries - 1));
         else await this.#sleep(250 * 2 ** (tries - 1));

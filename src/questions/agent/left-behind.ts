@@ -46,7 +46,7 @@ export async function usedSymbols(graph: GraphReader, path: string): Promise<Use
   });
 }
 
-interface Site {
+export interface Site {
   path: string;
   line: number;
   text: string;
@@ -66,12 +66,17 @@ async function inOrder(graph: GraphReader, ids: readonly string[]): Promise<Grap
   return (await graph.nodes(ids)).sort((a, b) => Number(a.role !== undefined) - Number(b.role !== undefined));
 }
 
+/** Finds a name as a whole word, or only after a dot or an arrow. */
+export function spells(name: string, as?: 'member'): RegExp {
+  return new RegExp(`${as ? '(?<=[.>:])' : '(?<![\\w$])'}${name.replace(/\W/g, '\\$&')}(?![\\w$])`);
+}
+
 /** Where the old users still spell the name, unless it now leads them to another definition, as after a move. */
 async function usesOfRemoved(reader: Reader, { name, users }: UsedSymbol): Promise<Site[]> {
   const { graph } = reader;
   const namesakes = (await graph.find({ names: [name] })).map(({ id }) => id);
   const served = new Set((await graph.edges(namesakes, 'in', ['CALLS', 'USES', 'EXTENDS'])).map(({ from }) => from));
-  const spelled = new RegExp(`(?<![\\w$])${name.replace(/\W/g, '\\$&')}(?![\\w$])`);
+  const spelled = spells(name);
   const linesOf = lineReader(reader);
   const sites = new Map<string, Site>();
   for (const { id, path, line: first, endLine } of await inOrder(graph, users)) {
@@ -108,12 +113,12 @@ function listed(sites: readonly Site[], symbol: UsedSymbol, noun: string): strin
   return `${symbol.users.length < MOST_USERS ? '' : 'at least '}${plural(sites.length, noun)}: ${places}`;
 }
 
-/** `written` is the text that the edit put in the file. A call within it is up to date, as far as anyone can tell. */
+/** `isWritten` tells the calls that the edit itself wrote. Those are up to date, as far as anyone can tell. */
 export async function leftBehind(
   reader: Reader,
   path: string,
   before: readonly UsedSymbol[],
-  written: string,
+  isWritten: (site: Site) => boolean,
 ): Promise<Note[]> {
   const symbols = await symbolsIn(reader.graph, path);
   const notes: Note[] = [];
@@ -132,7 +137,7 @@ export async function leftBehind(
         now.map((node) => calledAs(node, symbols)),
         symbol,
       );
-      const sites = calls.filter((site) => site.path !== path || !written.includes(site.text.trim()));
+      const sites = calls.filter((site) => !isWritten(site));
       const after = oneLine(now[0]?.signature ?? '', 160);
       const text = `${qualname} is now \`${after}\`, and has ${listed(sites, symbol, 'other call')}.`;
       if (sites.length > 0) notes.push({ key: `changed ${path} ${qualname} ${after}`, text });

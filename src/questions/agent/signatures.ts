@@ -49,3 +49,12 @@ export function acceptsOldCalls(name: string, before: string, after: string): bo
     (was.result === is.result || was.result === '' || is.result === '')
   );
 }
+
+/** Whether a call that suited `before` may now have too few or too many arguments. Unlike a type, that always breaks it. */
+export function takesOtherCount(name: string, before: string, after: string): boolean {
+  const [was, is] = [shapeOf(before, name)?.parameters, shapeOf(after, name)?.parameters];
+  if (!was || !is) return false;
+  const fewest = (parameters: string[]): number => parameters.filter((parameter) => !isOptional(parameter)).length;
+  const takesAny = is.some((parameter) => /^\*+\w|\.\.\./.test(parameter));
+  return fewest(is) > fewest(was) || (is.length < was.length && !takesAny);
+}

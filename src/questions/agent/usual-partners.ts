@@ -18,12 +18,17 @@ const chanceOf = (edge: GraphEdge): number =>
   (damped(weightOf(edge), totalOf(edge)) + damped(Number(edge.props?.lately), Math.min(totalOf(edge), 10))) / 2;
 
 /** The files that most commits to `path` also change, but for those in `edited`. */
-export async function usualPartners(graph: GraphReader, path: string, edited: readonly string[]): Promise<Note[]> {
+export async function usualPartners(
+  graph: GraphReader,
+  path: string,
+  edited: readonly string[],
+): Promise<(Note & { path: string })[]> {
   return (await graph.edges([path], 'out', ['CO_CHANGED']))
     .filter((edge) => !edited.includes(edge.to) && commitsOf(edge) >= FEWEST_COMMITS && chanceOf(edge) >= LEAST_CHANCE)
     .sort((a, b) => chanceOf(b) - chanceOf(a))
     .slice(0, MOST_PARTNERS)
     .map((edge) => ({
+      path: edge.to,
       key: `partner ${edge.to}`,
       text: `${edge.to} changed in ${commitsOf(edge)} of the ${totalOf(edge)} commits that changed ${path}.`,
     }));

@@ -15,6 +15,12 @@ const LEAST_LIKENESS = 0.55;
 
 export const isFolder = (id: string): boolean => id.endsWith('/');
 
+/** A symbol's own name, without its file, its owners, or the suffix that tells overloads apart. */
+export function nameInId(id: string): string {
+  const qualname = id.slice(pathInId(id).length + 2).replace(/(?<!^|\.)#.*/, '');
+  return qualname.slice(qualname.lastIndexOf('.') + 1);
+}
+
 /** The ids of everything else that could be taken for the cited code, likeliest first. */
 export async function lookalikes(reading: Reading, citation: Citation): Promise<string[]> {
   const { id, unlike = [] } = citation;
@@ -72,11 +78,7 @@ async function symbolsLike(reading: Reading, citation: Citation): Promise<string
   const { id, kind, defines = [] } = citation;
   const path = pathInId(id);
   const localId = id.slice(path.length + 2);
-  const name =
-    localId
-      .replace(/(?<!^|\.)#.*/, '')
-      .split('.')
-      .at(-1) ?? localId;
+  const name = nameInId(id);
   const kinds = kind && [kind];
   const homes = [path, ...(await filesDefining(graph, defines)).slice(0, MOST_COMPARED)];
   const candidates = [

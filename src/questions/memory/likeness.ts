@@ -10,13 +10,16 @@ const WORD = /[\p{L}\d_$]+/gu;
 const crc32 = (text: string): number => process.getBuiltinModule('node:zlib').crc32(text);
 
 /** Reads nodes' lines without their layout or their own names, so that neither a formatter nor a rename changes them. */
-export function lineReader({ source }: Reading): (node: GraphNode) => Promise<string[] | undefined> {
+export function lineReader({
+  source,
+}: Reading): (node: GraphNode, formerName?: string) => Promise<string[] | undefined> {
   const files = new Map<string, string[] | undefined>();
-  return async ({ kind, name, path, line, endLine }) => {
+  return async ({ kind, name, path, line, endLine }, formerName) => {
     if (!files.has(path)) files.set(path, path === '' ? undefined : (await source(path))?.split('\n'));
     const lines = files.get(path);
     if (!lines) return undefined;
-    const unnamed = (text: string): string => text.replace(WORD, (word) => (word === name ? '' : word));
+    const unnamed = (text: string): string =>
+      text.replace(WORD, (word) => (word === name || word === formerName ? '' : word));
     const own = kind === 'File' ? lines : lines.slice(line - 1, endLine).map(unnamed);
     return own.map((text) => text.replace(/\s+/g, ''));
   };

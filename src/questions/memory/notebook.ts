@@ -14,7 +14,7 @@ import type { Direction, GraphReader } from '../../graph/ports.ts';
 import { UserError } from '../../platform/errors.ts';
 import { summaryOf } from '../history/past.ts';
 import type { Context, Evidence } from '../question.ts';
-import { isFolder, lookalikes } from './heirs.ts';
+import { isFolder, lookalikes, nameInId } from './heirs.ts';
 import { digestOf, lineReader, type Reading } from './likeness.ts';
 
 export interface Cited {
@@ -93,7 +93,7 @@ export class Notebook {
       if (id === undefined) return { id: citation.id, gone: true };
       const [node] = await this.reading.graph.nodes([id]);
       evidence.add(node ? [node] : [], [{ kind: 'CITES', from: note.id, to: id }]);
-      const lines = node && citation.digest !== undefined && (await linesOf(node));
+      const lines = node && citation.digest !== undefined && (await linesOf(node, nameInId(citation.id)));
       const changed = !!lines && digestOf(lines) !== citation.digest;
       return { id, ...(id !== citation.id && { was: citation.id }), ...(changed && { changed }) };
     };
