@@ -1,7 +1,16 @@
 import { ExpressionBuilder } from './builder/expressions.ts';
 import { finishFacts } from './builder/finish.ts';
 import { Narrowings } from './builder/narrowings.ts';
-import { type Branch, findVariable, reaching, type Scope, type ScopeOptions, type Variable } from './builder/scopes.ts';
+import {
+  type Branch,
+  findVariable,
+  newScope,
+  reaching,
+  type Scope,
+  type ScopeOptions,
+  STILL_OPEN,
+  type Variable,
+} from './builder/scopes.ts';
 import { makeNodes, type PendingSymbol } from './builder/symbols.ts';
 import { Op, operand, opOf, ReferenceKind } from './expressions.ts';
 import { type Declaration, type DeclarationIndex, type Expr, type Extraction, FILE, type SymbolInfo } from './facts.ts';
@@ -44,9 +53,9 @@ export class FactsBuilder extends ExpressionBuilder {
   private readonly references: number[] = [];
   private readonly published: Record<string, Record<string, Expr>> = Object.create(null);
   private readonly narrowings = new Narrowings();
-  private readonly scopes: Scope[] = [{ declaration: FILE, isBlock: false, isFunction: false }];
+  private readonly scopes: Scope[] = [newScope(undefined, FILE, 'body')];
   private scopeIndex = 0;
-  private currentBranch: Branch = { end: Infinity, exits: false };
+  private currentBranch: Branch = { end: STILL_OPEN, exits: false };
   /** The node that references count for, and that new symbols stand under. */
   private owner: DeclarationIndex = FILE;
 
@@ -101,13 +110,12 @@ export class FactsBuilder extends ExpressionBuilder {
   /** Lowers the body of a function or class, in a scope of its own. */
   inside<Result>(declaration: DeclarationIndex, body: () => Result, options?: ScopeOptions): Result {
     const isFunction = this.declaration(declaration).kind === 'function';
-    const scope: Scope = { parent: this.scope, declaration, isBlock: false, isFunction, ...options };
+    const scope = newScope(this.scope, declaration, isFunction ? 'function' : 'body', options);
     return this.onBehalfOf(declaration, () => this.within(scope, isFunction ? () => this.branch(body) : body));
   }
 
   block<Result>(body: () => Result): Result {
-    const { declaration } = this.scope;
-    return this.within({ parent: this.scope, declaration, isBlock: true, isFunction: false }, body);
+    return this.within(newScope(this.scope, this.scope.declaration, 'block'), body);
   }
 
   /** Counts references for this node without entering its scope, as for a decorator or a variable's initial value. */
@@ -123,7 +131,7 @@ export class FactsBuilder extends ExpressionBuilder {
   branch<Result>(body: () => Result): Result {
     const outer = this.currentBranch;
     const mark = this.narrowings.mark();
-    this.currentBranch = { end: Infinity, exits: false };
+    this.currentBranch = { end: STILL_OPEN, exits: false };
     const result = body();
     this.currentBranch.end = this.code.length;
     this.currentBranch = outer;
@@ -143,7 +151,7 @@ export class FactsBuilder extends ExpressionBuilder {
     scope.variables ??= new Map();
     let variable = scope.variables.get(name);
     if (!variable) {
-      variable = { assignments: [] };
+      variable = { declaredType: undefined, assignments: [] };
       scope.variables.set(name, variable);
     }
     if (type !== undefined) variable.declaredType = type;

@@ -1,42 +1,43 @@
 // The operators of `FileFacts.code`. The builder's methods of the same names say what each means.
 import type { Expr } from './facts.ts';
 
-export const Op = {
-  Unknown: 0,
-  Outside: 1,
-  Nothing: 2,
+/** An enum, because the bundler writes its members out as numbers, and a `switch` on those is one jump. */
+export enum Op {
+  Unknown = 0,
+  Outside = 1,
+  Nothing = 2,
   // Operators whose first operand is a declaration.
-  Declaration: 3,
-  Self: 4,
-  Super: 5,
+  Declaration = 3,
+  Self = 4,
+  Super = 5,
   // Operators whose first operand is a string.
-  Name: 6,
-  Global: 7,
-  Module: 8,
-  Namespace: 9,
-  Member: 10,
-  Keyword: 11,
-  Unwrap: 12,
+  Name = 6,
+  Global = 7,
+  Module = 8,
+  Namespace = 9,
+  Member = 10,
+  Keyword = 11,
+  Unwrap = 12,
   // Operators whose first operand is a number.
-  Item: 13,
-  Expected: 14,
-  ParameterOf: 15,
+  Item = 13,
+  Expected = 14,
+  ParameterOf = 15,
   // Operators on expressions alone.
-  Call: 16,
-  New: 17,
-  Spread: 18,
-  Type: 19,
-  Apply: 20,
-  Union: 21,
-  First: 22,
-  Tuple: 23,
-  ClassOf: 24,
-  Narrow: 25,
-  Exclude: 26,
-  Guard: 27,
+  Call = 16,
+  New = 17,
+  Spread = 18,
+  Type = 19,
+  Apply = 20,
+  Union = 21,
+  First = 22,
+  Tuple = 23,
+  ClassOf = 24,
+  Narrow = 25,
+  Exclude = 26,
+  Guard = 27,
   /** A link to something bound further on, which may lead back here. */
-  Later: 28,
-} as const;
+  Later = 28,
+}
 
 export const takesDeclaration = (op: number): boolean => op >= Op.Declaration && op <= Op.Super;
 export const takesString = (op: number): boolean => op >= Op.Name && op <= Op.Unwrap;
@@ -52,19 +53,18 @@ export const OUTSIDE: Expr = 2;
 /** No value, as `null` is. It drops out of a union. */
 export const NOTHING: Expr = 4;
 
-export const ReferenceKind = {
+export enum ReferenceKind {
   /** A call or construction that is written out. */
-  Call: 0,
+  Call = 0,
   /** A call that an operator or a protocol implies. It is linked where it resolves, and otherwise ignored. */
-  ImpliedCall: 1,
+  ImpliedCall = 1,
   /** A name or member that is read as a value. */
-  Use: 2,
+  Use = 2,
   /** A name or member that stands for a type. */
-  Type: 3,
+  Type = 3,
   /** A module, or a member of one that may be a submodule. */
-  Import: 4,
-} as const;
-export type ReferenceKind = (typeof ReferenceKind)[keyof typeof ReferenceKind];
+  Import = 4,
+}
 
 /** The keyword of an argument that goes to the last parameter, whatever its name, as a trailing closure does. */
 export const LAST_PARAMETER = '<last>';

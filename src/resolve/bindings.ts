@@ -14,24 +14,31 @@ import {
 
 /** Bounds what a long chain of calls can pile on one callback or anonymous type. */
 const MOST_LAYERS = 8;
+const NO_PARAMETERS: readonly Entity[] = [];
 
-export function typeParametersOf(engine: Engine, { file, declaration }: Entity): Entity[] {
-  if (!declaration.typeParameters) return [];
-  return declaration.typeParameters.flatMap((expr) => {
-    const [thing] = engine.named(file, expr);
-    const isParameter = thing && 'entity' in thing && thing.entity.declaration.kind === 'typeParameter';
-    return isParameter ? [thing.entity] : [];
-  });
+export function typeParametersOf(engine: Engine, generic: Entity): readonly Entity[] {
+  const { file, declaration } = generic;
+  if (!declaration.typeParameters) return NO_PARAMETERS;
+  const { typeParameters } = declaration;
+  function find(): Entity[] {
+    const found: Entity[] = [];
+    for (const expr of typeParameters) {
+      const thing = engine.named(file, expr)[0];
+      if (thing && 'entity' in thing && thing.entity.declaration.kind === 'typeParameter') found.push(thing.entity);
+    }
+    return found;
+  }
+  generic.typeParameters ??= new Map();
+  return engine.memo.get(generic.typeParameters, 0, 'free', find, NO_PARAMETERS);
 }
 
 /** Pairs the type parameters of a class, alias or function with arguments. Those left over stay unbound. */
 export function pairUp(engine: Engine, generic: Entity, args: readonly Value[]): Map<Entity, Value> | undefined {
   if (args.length === 0 || !generic.declaration.typeParameters) return undefined;
   const types = new Map<Entity, Value>();
-  for (const [index, parameter] of typeParametersOf(engine, generic).entries()) {
-    const arg = args[index];
-    if (arg) types.set(parameter, arg);
-  }
+  const parameters = typeParametersOf(engine, generic);
+  for (let at = 0; at < parameters.length && at < args.length; at++)
+    types.set(parameters[at] as Entity, args[at] as Value);
   return types;
 }
 
@@ -52,19 +59,21 @@ export function isOpen(thing: Thing): boolean {
     case 'declared':
       return thing.entity.declaration.kind === 'function';
     case 'instance':
-      return thing.isSelf === true || !thing.entity.declaration.name || thing.args.some((arg) => arg.some(isOpen));
+      return thing.isSelf === true || !thing.entity.declaration.name || thing.args.some(hasOpen);
     default:
       return false;
   }
 }
 
+const hasOpen = (value: Value): boolean => value.some(isOpen);
+
 export function substitute(value: Value, bindings: Bindings): Value {
-  if (!(bindings.types || bindings.self) || !value.some(isOpen)) return value;
+  if (!(bindings.types || bindings.self) || !hasOpen(value)) return value;
   return gather(value, (thing) => substituteThing(thing, bindings));
 }
 
 export function substituteAll(value: Value, layers: readonly Bindings[] | undefined): Value {
-  return layers ? layers.reduce(substitute, value) : value;
+  return layers && hasOpen(value) ? layers.reduce(substitute, value) : value;
 }
 
 function substituteThing(thing: Thing, bindings: Bindings): Value {

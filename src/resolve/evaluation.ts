@@ -1,4 +1,4 @@
-import { Op, operand, operandCount, opOf } from '../languages/expressions.ts';
+import { Op, operandCount, opOf } from '../languages/expressions.ts';
 import type { Expr } from '../languages/facts.ts';
 import { genericInstance, substituteParts } from './bindings.ts';
 import { expectedType, guardedType, parameterTypeAt, resultOf } from './calls.ts';
@@ -28,7 +28,7 @@ import {
  */
 export class Evaluation {
   private readonly code: Int32Array;
-  private cache: Map<Expr, Value> | undefined;
+  private cache: Map<Expr, Value> | undefined = undefined;
 
   constructor(
     private readonly engine: Engine,
@@ -48,6 +48,11 @@ export class Evaluation {
       this.cache.set(expr, value);
     }
     return value;
+  }
+
+  /** `named` for an expression that will not be asked for again. */
+  namedOnce(expr: Expr): Value {
+    return this.compute(opOf(this.code, expr), expr);
   }
 
   value(expr: Expr): Value {
@@ -135,11 +140,10 @@ export class Evaluation {
     const types = entity.declaration.extends === undefined ? [own] : extendedBy(this.engine, entity);
     return types.map((type) => {
       if (type.kind !== 'instance') return type;
-      return {
-        ...substituteParts(type.args.length > 0 ? type : instance(type.entity, own.args), {}),
-        isSelf: true,
-        isSuper,
-      };
+      const receiver = substituteParts(type.args.length > 0 ? type : instance(type.entity, own.args), {});
+      receiver.isSelf = true;
+      receiver.isSuper = isSuper;
+      return receiver;
     });
   }
 
@@ -166,12 +170,14 @@ export class Evaluation {
   private expected(call: Expr, position: number): Value {
     const op = opOf(this.code, call);
     if (op !== Op.Call && op !== Op.New) return UNKNOWN_VALUE;
-    return expectedType(this.engine, this.value(this.operand(call, 0)), this.argumentsOf(call), position);
+    const callees = this.value(this.operand(call, 0));
+    return callees.some(isKnown) ? expectedType(this.engine, callees, this.argumentsOf(call), position) : UNKNOWN_VALUE;
   }
 
   private result(call: Expr, constructs: boolean): Value {
     const isStaticallyTyped = this.file.semantics.staticallyTyped === true;
     const callees = this.value(this.operand(call, 0));
+    if (callees === UNKNOWN_VALUE) return UNKNOWN_VALUE;
     return resultOf(this.engine, callees, { args: this.argumentsOf(call), constructs, isStaticallyTyped });
   }
 
@@ -212,6 +218,6 @@ export class Evaluation {
   }
 
   private operand(expr: Expr, index: number): number {
-    return operand(this.code, expr, index);
+    return this.code[expr + 2 + index] as number;
   }
 }

@@ -84,7 +84,15 @@ function makeEntity(file: SourceFile, index: DeclarationIndex): Entity {
   const declaration = file.facts.declarations[index] as Declaration;
   const { localId } = declaration;
   const id = localId === undefined || file.isLibrary ? undefined : symbolId(file.facts.path, localId);
-  const entity: Entity = { file, declaration, id, alone: NONE, ancestry: undefined, members: undefined };
+  const entity: Entity = {
+    file,
+    declaration,
+    id,
+    alone: NONE,
+    ancestry: undefined,
+    typeParameters: undefined,
+    members: undefined,
+  };
   entity.alone = [declared(entity)];
   file.entities[index] = entity;
   return entity;

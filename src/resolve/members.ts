@@ -22,6 +22,7 @@ import {
 } from './values.ts';
 
 export function memberOf(engine: Engine, value: Value, key: string, self?: Thing): Value {
+  if (value.length === 1) return memberOfThing(engine, value[0] as Thing, key, self);
   return gather(value, (thing) => memberOfThing(engine, thing, key, self));
 }
 
@@ -130,8 +131,8 @@ function wildcardMember(engine: Engine, thing: Thing, key: string, visited: Set<
 /** The first value that is something known, or failing that the first that is anything. */
 export function firstKnown<Option>(options: readonly Option[], valueOfOption: (option: Option) => Value): Value {
   let fallback = NONE;
-  for (const option of options) {
-    const value = valueOfOption(option);
+  for (let at = 0; at < options.length; at++) {
+    const value = valueOfOption(options[at] as Option);
     if (value.some(isKnown)) return value;
     if (fallback.length === 0) fallback = value;
   }

@@ -14,25 +14,37 @@ export type Step = 'declared' | 'inferred' | 'free';
 
 /** One outward fact, or a result that rests on some. */
 export class Basis {
-  uses: Basis[] | undefined;
-  lastUser: Basis | undefined;
+  uses: Basis[] | undefined = undefined;
+  lastUser: Basis | undefined = undefined;
   visit = 0;
 
   /** A result has no key of its own. */
   constructor(readonly key?: number) {}
 }
 
-class Entry<Result> extends Basis {
-  result!: Result;
+/** Made by a literal, since the engine is slow to construct an instance of a subclass. */
+interface Entry<Result> extends Basis {
+  fuel: number;
+  result: Result;
   /** The least fuel that gives this result. */
-  need = 0;
+  need: number;
   /** A step gave up on the way, so the result holds for exactly this much fuel. */
-  isCut = false;
+  isCut: boolean;
   otherVariant: Entry<Result> | undefined;
+}
 
-  constructor(readonly fuel: number) {
-    super();
-  }
+function newEntry<Result>(fuel: number): Entry<Result> {
+  return {
+    key: undefined,
+    uses: undefined,
+    lastUser: undefined,
+    visit: 0,
+    fuel,
+    result: undefined as Result,
+    need: 0,
+    isCut: false,
+    otherVariant: undefined,
+  };
 }
 
 export type Table<Key, Result> = Map<Key, Entry<Result>>;
@@ -49,7 +61,7 @@ function needBefore(step: Step, need: number): number {
 }
 
 export class Memo {
-  private current: Entry<unknown> = new Entry(FULL_TANK);
+  private current: Entry<unknown> = newEntry(FULL_TANK);
   private visits = 0;
 
   get<Key, Result>(table: Table<Key, Result>, key: Key, step: Step, compute: () => Result, givenUp: Result): Result {
@@ -62,7 +74,7 @@ export class Memo {
     let entry = table.get(key);
     while (entry && (entry.isCut ? entry.fuel !== fuel : entry.need > fuel)) entry = entry.otherVariant;
     if (!entry) {
-      entry = this.fill(new Entry<Result>(fuel), compute);
+      entry = this.fill(newEntry<Result>(fuel), compute);
       entry.otherVariant = table.get(key);
       table.set(key, entry);
     }
@@ -84,17 +96,20 @@ export class Memo {
   track<Result>(work: () => Result): { result: Result; reads: Int32Array } {
     const keys: number[] = [];
     const visit = ++this.visits;
-    const root = this.fill(new Entry<Result>(FULL_TANK), work);
+    const root = this.fill(newEntry<Result>(FULL_TANK), work);
     const pending: Basis[] = [root];
     for (let basis = pending.pop(); basis; basis = pending.pop()) {
-      for (const next of basis.uses ?? []) {
+      const { uses = [] } = basis;
+      for (let at = 0; at < uses.length; at++) {
+        const next = uses[at] as Basis;
         if (next.visit === visit) continue;
         next.visit = visit;
         if (next.key === undefined) pending.push(next);
         else keys.push(next.key);
       }
     }
-    return { result: root.result, reads: Int32Array.from(new Set(keys)).sort() };
+    const reads = new Int32Array(keys).sort().filter((key, at, sorted) => at === 0 || key !== sorted[at - 1]);
+    return { result: root.result, reads };
   }
 
   private fill<Result>(entry: Entry<Result>, compute: () => Result): Entry<Result> {

@@ -25,17 +25,21 @@ const isOurs = (thing: Thing): boolean => thing.kind === 'instance' && !thing.en
 
 /** Splits callees into groups of which a call reaches one each. Within a group, the arguments cannot tell them apart. */
 export function chooseOverloads(engine: Engine, callees: Value, args: readonly Argument[]): Thing[][] {
-  const plain: Thing[][] = [];
+  const groups: Thing[][] = [];
   const sets: Declared[][] = [];
   for (const thing of callees) {
-    if (!isOverload(thing)) plain.push([thing]);
+    if (!isOverload(thing)) groups.push([thing]);
     else {
-      const set = sets.find(([other]) => haveSameReceiver(thing, other as Declared));
+      const set = sets.find((others) => haveSameReceiver(thing, others[0] as Declared));
       if (set) set.push(thing);
       else sets.push([thing]);
     }
   }
-  return [...plain, ...sets.map((set) => bestFits(engine, set, args)).filter((best) => best.length > 0)];
+  for (const set of sets) {
+    const best = bestFits(engine, set, args);
+    if (best.length > 0) groups.push(best);
+  }
+  return groups;
 }
 
 function haveSameReceiver({ receiver: ours }: Declared, { receiver: theirs }: Declared): boolean {
@@ -69,7 +73,8 @@ function callCost(engine: Engine, callee: Declared, args: readonly Argument[]): 
   const { parameters = [] } = callee.entity.declaration;
   let total = COST.omitted * Math.max(0, parameters.length - args.length);
   let restCost = parameters.some(({ rest }) => rest) ? COST.rest : 0;
-  for (const [position, arg] of args.entries()) {
+  for (let position = 0; position < args.length; position++) {
+    const arg = args[position] as Argument;
     const parameter = arg.isSpread ? undefined : parameterFor(callee.entity, arg, position);
     if (!parameter) continue;
     const costAs = (type: Expr): number =>
@@ -89,7 +94,9 @@ export function accepts(engine: Engine, wanted: Value, actual: Value): boolean {
 function valueCost(engine: Engine, actual: Value, wanted: Value): number {
   if (wanted.length === 0) return actual.length === 0 ? 0 : COST.mismatch;
   if (actual.length === 0) return Math.min(...wanted.map(costOfNothing));
-  const given = actual.flatMap((thing) => (thing.kind === 'generic' ? boundOrItself(engine, thing) : thing));
+  const given = actual.some(({ kind }) => kind === 'generic')
+    ? actual.flatMap((thing) => (thing.kind === 'generic' ? boundOrItself(engine, thing) : thing))
+    : actual;
   let lowest = Infinity;
   for (const thing of given)
     for (const option of wanted) {

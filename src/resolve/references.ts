@@ -59,7 +59,8 @@ export function linkReferences(engine: Engine, file: SourceFile, edges: EdgeSet)
     const targets = isCall
       ? callTargets(expr, kind === ReferenceKind.ImpliedCall)
       : useTargets(expr, kind === ReferenceKind.Type);
-    for (const target of targets) {
+    for (let index = 0; index < targets.length; index++) {
+      const target = targets[index] as Target;
       const from = ownerId(references[at + 1] as number);
       if (target.kind !== 'USES' || target.id !== from)
         edges.addAt(target.kind, from, target.id, references[at + 3] as number, target.confidence);

@@ -7,6 +7,7 @@ import { linkInheritance } from './inheritance.ts';
 import { Memo } from './memo.ts';
 import { linkReferences } from './references.ts';
 import { resolveRouting } from './routing.ts';
+import { read } from './types.ts';
 import { type SourceFile, UNKNOWN_VALUE, type Value } from './values.ts';
 import type { Resolution, Workspace } from './workspace.ts';
 
@@ -41,7 +42,10 @@ function createEngine(workspace: Workspace): Engine {
     const step = mode === 'inferred' ? 'inferred' : 'declared';
     const offset = MODES[mode];
     return (file, expr) => {
-      const compute = (): Value => new Evaluation(engine, file)[mode === 'named' ? 'named' : 'value'](expr);
+      function compute(): Value {
+        const named = new Evaluation(engine, file).namedOnce(expr);
+        return mode === 'named' ? named : read(engine, named);
+      }
       return memo.get(file.expressions, expr * 3 + offset, step, compute, UNKNOWN_VALUE);
     };
   }

@@ -25,6 +25,7 @@ export interface Entity {
   /** The value that names it and nothing more. */
   alone: Value;
   ancestry: Table<0, Ancestry | undefined> | undefined;
+  typeParameters: Table<0, readonly Entity[]> | undefined;
   members: Table<string, FoundMember[]> | undefined;
 }
 
@@ -111,6 +112,7 @@ export const NONE: Value = [];
 export const UNKNOWN_VALUE: Value = [{ kind: 'unknown' }];
 export const OUTSIDE_VALUE: Value = [{ kind: 'outside' }];
 
+const NO_ARGUMENTS: readonly Value[] = [];
 const WIDEST = 24;
 const DEEPEST = 5;
 
@@ -124,9 +126,10 @@ export function declared(
   return { kind: 'declared', entity, args, bindings, receiver };
 }
 
-export function instance(entity: Entity, args: readonly Value[] = [], items?: readonly Value[]): Instance {
+export function instance(entity: Entity, args: readonly Value[] = NO_ARGUMENTS, items?: readonly Value[]): Instance {
   let depth = 0;
-  for (const arg of args) for (const thing of arg) depth = Math.max(depth, depthOf(thing));
+  for (let at = 0; at < args.length; at++)
+    for (const thing of args[at] as Value) depth = Math.max(depth, depthOf(thing));
   if (depth >= DEEPEST)
     return instance(
       entity,
@@ -158,7 +161,8 @@ export function join(first: Value, second: Value): Value {
   if (first.length === 0) return second;
   if (first === second) return first;
   let joined: Thing[] | undefined;
-  for (const thing of second) {
+  for (let at = 0; at < second.length; at++) {
+    const thing = second[at] as Thing;
     if (includes(first, thing) || (joined ?? first).length >= WIDEST) continue;
     joined ??= first.slice();
     joined.push(thing);
@@ -167,14 +171,15 @@ export function join(first: Value, second: Value): Value {
 }
 
 function includes(value: Value, thing: Thing): boolean {
-  for (const other of value) if (isSame(thing, other)) return true;
+  for (let at = 0; at < value.length; at++) if (isSame(thing, value[at] as Thing)) return true;
   return false;
 }
 
 /** The union of what `each` makes of every item. */
 export function gather<Item>(items: readonly Item[], each: (item: Item) => Value): Value {
+  if (items.length === 1) return each(items[0] as Item);
   let value = NONE;
-  for (const item of items) value = join(value, each(item));
+  for (let at = 0; at < items.length; at++) value = join(value, each(items[at] as Item));
   return value;
 }
 
@@ -220,10 +225,12 @@ function bindAlike(first: Thing | undefined, second: Thing | undefined): boolean
 }
 
 function haveSameParts(first: Instance, second: Instance): boolean {
-  const [ours, theirs] = [first.items ?? first.args, second.items ?? second.args];
+  const ours = first.items ?? first.args;
+  const theirs = second.items ?? second.args;
   return ours.length === theirs.length && ours.every((value, index) => isSameValue(value, theirs[index] as Value));
 }
 
 function isSameValue(first: Value, second: Value): boolean {
+  if (first === second) return true;
   return first.length === second.length && first.every((thing, index) => isSame(thing, second[index] as Thing));
 }

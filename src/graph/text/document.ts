@@ -1,5 +1,6 @@
 import type { GraphNode, NodeKind } from '../model.ts';
-import { type Field, inField, type Term, words, wordTerms } from './terms.ts';
+import { TermCounter } from './counter.ts';
+import type { Term } from './terms.ts';
 
 /** The kinds of node that are searched by their text. A symbol is found through its file. */
 export const TEXT_KINDS = [
@@ -27,33 +28,28 @@ type Counts = Map<Term, number>;
 
 /** The rest of a long message is mostly a pasted log or a list of changes. */
 const LONGEST_PROSE = 20_000;
-const COMMENT_LINE = /^\s*(?:\/\/|\/?\*|#)/;
+const COMMENT_LINE = /[^\S\n]*(?:\/\/|\/?\*|#)/y;
 
 /** Each line counts for the innermost symbol around it, and a comment for the symbol below it. */
 export function fileTerms(path: string, text: string, symbols: readonly GraphNode[]): TermDocument {
-  const sections = Array.from({ length: symbols.length + 1 }, (): Counts => new Map());
-  const section = (index: number | undefined): Counts => sections[index ?? 0] as Counts;
-  const lines = text.split('\n');
-  const owners = lineOwners(lines, symbols);
-  for (let start = 0, end = 1, offset = 0, length = 0; end <= lines.length; end++) {
-    length += (lines[end - 1] as string).length + 1;
-    if (owners[end] === owners[start]) continue;
-    count(section(owners[start]), text.slice(offset, length), 'body');
-    start = end;
-    offset = length;
-  }
-  count(section(0), path.replace(/\.\w+$/, ''), 'path');
-  for (const [index, symbol] of symbols.entries()) count(section(index + 1), symbol.name, 'name');
-  return { symbols: symbols.map((symbol) => symbol.id.slice(path.length + 2)), entries: pack(sections) };
+  const counter = new TermCounter();
+  stretchesBySection(text, symbols).forEach((stretches, section) => {
+    counter.startSection();
+    for (let at = 0; at < stretches.length; at += 2) counter.count(text, 'body', stretches[at], stretches[at + 1]);
+    if (section === 0) counter.count(path.replace(/\.\w+$/, ''), 'path');
+    else counter.count((symbols[section - 1] as GraphNode).name, 'name');
+  });
+  return { symbols: symbols.map((symbol) => symbol.id.slice(path.length + 2)), entries: counter.finish() };
 }
 
 /** The terms of a node that is not code. */
 export function proseTerms(node: GraphNode): TermDocument {
-  const counts: Counts = new Map();
+  const counter = new TermCounter();
+  counter.startSection();
   // Where there is a title, the name is only a hash or a number.
-  count(counts, `${node.signature ?? node.name}\n${node.doc?.slice(0, LONGEST_PROSE) ?? ''}`, 'body');
-  count(counts, node.path, 'path');
-  return { symbols: [], entries: pack([counts]) };
+  counter.count(`${node.signature ?? node.name}\n${node.doc?.slice(0, LONGEST_PROSE) ?? ''}`, 'body');
+  counter.count(node.path, 'path');
+  return { symbols: [], entries: counter.finish() };
 }
 
 /** Calls `visit` for each term of each section. Section 0 is the node's own, and section n is that of symbol n - 1. */
@@ -75,36 +71,34 @@ export function totalCounts(entries: Uint32Array): { counts: Counts; length: num
   return { counts, length };
 }
 
-function lineOwners(lines: readonly string[], symbols: readonly GraphNode[]): Uint32Array {
-  const owners = new Uint32Array(lines.length);
-  const span = (symbol: GraphNode): number => symbol.endLine - symbol.line;
-  for (const [index, symbol] of [...symbols.entries()].sort(([, a], [, b]) => span(b) - span(a))) {
-    let first = Math.max(symbol.line - 1, 0);
+/** For each section, the offsets at which its stretches of the text start and end. */
+function stretchesBySection(text: string, symbols: readonly GraphNode[]): number[][] {
+  const lineStarts = [0];
+  for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) lineStarts.push(at + 1);
+  const owners = lineOwners(text, lineStarts, symbols);
+  const stretches = Array.from({ length: symbols.length + 1 }, (): number[] => []);
+  for (let first = 0, end = 1; end <= owners.length; end++) {
+    if (end < owners.length && owners[end] === owners[first]) continue;
+    stretches[owners[first] as number]?.push(lineStarts[first] as number, lineStarts[end] ?? text.length);
+    first = end;
+  }
+  return stretches;
+}
+
+function lineOwners(text: string, lineStarts: readonly number[], symbols: readonly GraphNode[]): Uint32Array {
+  const owners = new Uint32Array(lineStarts.length);
+  const spans = symbols.map((symbol) => symbol.endLine - symbol.line);
+  const widestFirst = spans.map((_, index) => index).sort((a, b) => (spans[b] as number) - (spans[a] as number));
+  function isComment(line: number): boolean {
+    COMMENT_LINE.lastIndex = lineStarts[line] ?? text.length;
+    return COMMENT_LINE.test(text);
+  }
+  for (const index of widestFirst) {
+    const { line, endLine } = symbols[index] as GraphNode;
+    let first = Math.max(line - 1, 0);
     const around = owners[first];
-    while (first > 0 && owners[first - 1] === around && COMMENT_LINE.test(lines[first - 1] ?? '')) first--;
-    owners.fill(index + 1, first, symbol.endLine);
+    while (first > 0 && owners[first - 1] === around && isComment(first - 1)) first--;
+    owners.fill(index + 1, first, endLine);
   }
   return owners;
-}
-
-function count(counts: Counts, text: string, field: Field): void {
-  for (const word of words(text)) {
-    for (const bodyTerm of wordTerms(word)) {
-      const term = field === 'body' ? bodyTerm : inField(bodyTerm, field);
-      counts.set(term, (counts.get(term) ?? 0) + 1);
-    }
-  }
-}
-
-function pack(sections: readonly Counts[]): Uint32Array {
-  const entries = new Uint32Array(sections.reduce((sum, counts) => sum + 1 + 2 * counts.size, 0));
-  let at = 0;
-  for (const counts of sections) {
-    entries[at++] = counts.size;
-    counts.forEach((times, term) => {
-      entries[at++] = term;
-      entries[at++] = times;
-    });
-  }
-  return entries;
 }

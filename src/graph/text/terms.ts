@@ -12,16 +12,22 @@ export type Field = keyof typeof FIELDS;
 /** No word gives this term. */
 export const RESERVED_TERM: Term = 3;
 
-const WORD = /[A-Za-z_\u00c0-\u1fff\u3040-\ud7ff][\w\u00c0-\u1fff\u3040-\ud7ff]+/g;
+const WORD_START = /[A-Za-z_\u00c0-\u1fff\u3040-\ud7ff]/;
+const WORD_PART = /[\w\u00c0-\u1fff\u3040-\ud7ff]/;
+const WORD = new RegExp(`${WORD_START.source}${WORD_PART.source}+`, 'g');
 // Scripts that are written without spaces give one part for each character.
 const PART = /[A-Z]{2,}s(?![a-z])|[A-Z]+\d*(?![a-z])|[A-Z]?[a-z]+\d*|[\u00c0-\u1fff]+|[\u3040-\ud7ff]/g;
 const ACCENT = /[\u0300-\u036f]/g;
+const BEYOND_ASCII = /[\u0080-\uffff]/;
 /** Anything longer is data, such as a hash or base64. */
 const LONGEST_WORD = 80;
 const MOST_REMEMBERED = 200_000;
 
 const termsByWord = new Map<string, readonly Term[]>();
 const termByPart = new Map<string, Term>();
+
+export const isWordStart = (character: string): boolean => WORD_START.test(character);
+export const isWordPart = (character: string): boolean => WORD_PART.test(character);
 
 /** The identifiers and words of any text, in order. */
 export function words(text: string): string[] {
@@ -30,26 +36,29 @@ export function words(text: string): string[] {
 
 /** `parseHTTPHeader` gives `parse`, `http` and `header`. */
 export function splitWord(word: string): string[] {
-  const parts = word.normalize('NFD').replace(ACCENT, '').normalize('NFC').match(PART) ?? [];
-  return parts.map((part) => part.toLowerCase());
+  const plain = BEYOND_ASCII.test(word) ? word.normalize('NFD').replace(ACCENT, '').normalize('NFC') : word;
+  return (plain.match(PART) ?? []).map((part) => part.toLowerCase());
 }
 
 /** The body terms of one word: first the whole of it, then its parts if it has several. */
 export function wordTerms(word: string): readonly Term[] {
   let terms = termsByWord.get(word);
   if (terms) return terms;
+  if (termsByWord.size >= MOST_REMEMBERED) termsByWord.clear();
+  terms = termsOfNewWord(word);
+  // A match is a view that would keep its whole file alive, so the key is a copy.
+  if (terms.length > 0) termsByWord.set(Buffer.from(word).toString(), terms);
+  return terms;
+}
+
+/** `wordTerms` for a caller that remembers the result itself. */
+export function termsOfNewWord(word: string): Term[] {
   if (word.length > LONGEST_WORD) return [];
-  if (termsByWord.size >= MOST_REMEMBERED) {
-    termsByWord.clear();
-    termByPart.clear();
-  }
+  if (termByPart.size >= MOST_REMEMBERED) termByPart.clear();
   const parts = splitWord(word);
   // The whole is joined without separators, so that `link_check`, `LinkCheck` and `linkcheck` meet.
-  const spellings = parts.length > 1 ? [parts.join(''), ...parts] : parts;
-  terms = spellings.filter((part) => part.length > 1 || part > '\u3040').map(partTerm);
-  // A match is a view that would keep its whole file alive, so the key is a copy.
-  termsByWord.set(Buffer.from(word).toString(), terms);
-  return terms;
+  if (parts.length > 1) parts.unshift(parts.join(''));
+  return parts.filter((part) => part.length > 1 || part > '\u3040').map(partTerm);
 }
 
 export function inField(term: Term, field: Field): Term {

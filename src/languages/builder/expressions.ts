@@ -151,7 +151,7 @@ export class ExpressionBuilder {
 
   protected list(op: number, first: number, rest: readonly number[]): Expr {
     const start = this.code.push(op, rest.length + 1, first) - 3;
-    for (const next of rest) this.code.push(next);
+    for (let index = 0; index < rest.length; index++) this.code.push(rest[index] as number);
     return start;
   }
 }

@@ -22,7 +22,7 @@ export function finishFacts(draft: DraftFacts): Pick<Extraction, 'facts' | 'refe
   linker.linkForwardTargets();
 
   const { path, language, declarations, published, wildcardKeys } = draft;
-  const code = Int32Array.from(linker.code);
+  const code = new Int32Array(linker.code);
   const facts: FileFacts = {
     path,
     language,
@@ -53,7 +53,7 @@ function linkReferences(drafts: readonly number[], linker: Linker): Int32Array {
     )
       kept.push(kind, owner, expr, line);
   }
-  return Int32Array.from(kept);
+  return new Int32Array(kept);
 }
 
 function isRepeat(kept: readonly number[], kind: number, owner: number, expr: Expr, line: number): boolean {
@@ -84,10 +84,12 @@ function linkDeclaration(declaration: Declaration, link: (expr: Expr) => Expr): 
   if (typeParameters) declaration.typeParameters = typeParameters.map(link);
   if (convertsTo) declaration.convertsTo = convertsTo.map(link);
   if (parameters)
-    declaration.parameters = parameters.map((each) => ({
-      ...each,
-      type: link(each.type),
-      all: each.all && link(each.all),
+    declaration.parameters = parameters.map(({ name, type, optional, rest, all }) => ({
+      name,
+      type: link(type),
+      optional: optional || undefined,
+      rest: rest || undefined,
+      all: all && link(all),
     }));
   if (type !== undefined) declaration.type = link(type);
   if (inferred !== undefined) declaration.inferred = type === undefined ? link(inferred) : undefined;

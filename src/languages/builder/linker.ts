@@ -1,25 +1,12 @@
 // Turns the expressions that an extractor wrote into the ones that are stored. Local names give way to what they were
 // bound to, equal expressions are shared, and those that nothing needs are left behind.
-import {
-  CONSTANTS,
-  NOTHING,
-  Op,
-  OUTSIDE,
-  operand,
-  operandCount,
-  opOf,
-  takesLiteral,
-  takesString,
-  UNKNOWN,
-} from '../expressions.ts';
+import { CONSTANTS, NOTHING, Op, OUTSIDE, takesLiteral, takesString, UNKNOWN } from '../expressions.ts';
 import type { Expr } from '../facts.ts';
-import { type Assignment, following, reaching, type Scope } from './scopes.ts';
+import { following, reaching, type Scope, type Variable } from './scopes.ts';
 
 /** Deeper expressions become unknown, which bounds the resolver's recursion. */
 const DEEPEST = 120;
 const WIDEST_UNION = 32;
-/** Operands below this pack two to a number, as the key of a shared expression. */
-const PACKING = 2 ** 23;
 const UNLINKED = -1;
 
 export interface Draft {
@@ -36,8 +23,12 @@ export class Linker {
   private readonly depths: number[] = CONSTANTS.map(() => 0);
   private readonly linked: Int32Array;
   private readonly stringIndexes: Int32Array;
+  /** By a hash of their operator and operands. */
   private readonly shared = new Map<number, Expr>();
   private readonly forwardLinks = new Map<Expr, Expr>();
+  /** The operands of the expressions that are being linked, innermost last. They end at `top`. */
+  private readonly stack: number[] = [];
+  private top = 0;
   private nesting = 0;
 
   constructor(private readonly draft: Draft) {
@@ -52,7 +43,7 @@ export class Linker {
     // What a pending expression that was filled with itself finds here.
     this.linked[expr] = UNKNOWN;
     this.nesting++;
-    const result = opOf(this.draft.code, expr) === Op.Name ? this.linkName(expr) : this.linkOperands(expr);
+    const result = this.draft.code[expr] === Op.Name ? this.linkName(expr) : this.linkOperands(expr);
     this.nesting--;
     this.linked[expr] = result;
     return result;
@@ -68,72 +59,84 @@ export class Linker {
     for (const [target, link] of this.forwardLinks) this.code[link + 2] = this.link(target);
   }
 
+  private push(operand: number): void {
+    this.stack[this.top++] = operand;
+  }
+
   private linkOperands(expr: Expr): Expr {
     const { code } = this.draft;
-    const op = opOf(code, expr);
-    const operands: number[] = [];
-    for (let index = 0; index < operandCount(code, expr); index++) {
-      const next = operand(code, expr, index);
-      if (index > 0 || !takesLiteral(op)) operands.push(this.link(next));
-      else operands.push(takesString(op) ? this.linkString(next) : next);
-    }
-    if (op === Op.Union) return this.union(operands);
-    if (op === Op.First && operands.length === 1) return operands[0] as Expr;
-    return this.emit(op, operands);
+    const op = code[expr] as Op;
+    const base = this.top;
+    const end = expr + 2 + (code[expr + 1] as number);
+    let at = expr + 2;
+    if (takesString(op)) this.push(this.linkString(code[at++] as number));
+    else if (takesLiteral(op)) this.push(code[at++] as number);
+    while (at < end) this.push(this.link(code[at++] as number));
+    return op === Op.Union ? this.union(base) : this.emit(op, base);
   }
 
   private linkName(expr: Expr): Expr {
     const { code, strings, scopes } = this.draft;
-    const nameIndex = operand(code, expr, 0);
+    const nameIndex = code[expr + 2] as number;
     const name = strings[nameIndex] as string;
-    const options: Expr[] = [];
+    const options = this.top;
     let isDeferred = false;
     let isDirect = true;
     let found: Expr | undefined;
-    for (let scope = scopes[operand(code, expr, 1)]; scope && found === undefined; scope = scope.parent) {
+    for (let scope = scopes[code[expr + 3] as number]; scope; scope = scope.parent) {
       const variable = scope.shallow && !isDirect ? undefined : scope.variables?.get(name);
-      if (variable) {
-        const before = reaching(variable, expr);
-        const hoists = !scope.shallow && !(this.draft.bindsInOrder && scope.parent);
-        // A function may run after any later assignment, and a name with no earlier one is hoisted.
-        if (before.length > 0 || hoists)
-          found = this.linkAssignments(before, isDeferred || before.length === 0 ? following(variable, expr) : []);
-      }
-      if (found === undefined && scope.implicitReceiver !== undefined)
-        options.push(this.emit(Op.Member, [this.linkString(nameIndex), this.link(scope.implicitReceiver)]));
+      found = variable && this.linkVariable(variable, scope, expr, isDeferred);
+      if (found !== undefined) break;
+      if (scope.implicitReceiver !== undefined) this.push(this.lookUp(nameIndex, scope.implicitReceiver));
       isDeferred ||= scope.isFunction;
       isDirect &&= scope.isBlock;
     }
-    options.push(found ?? this.emit(Op.Global, [this.linkString(nameIndex)]));
-    return options.length === 1 ? (options[0] as Expr) : this.emit(Op.First, options);
+    this.push(found ?? this.lookUp(nameIndex, undefined));
+    return this.emit(Op.First, options);
   }
 
-  private linkAssignments(before: readonly Assignment[], after: readonly Assignment[]): Expr {
-    const values = before.map(({ value }) => this.link(value));
-    for (const { value } of after) values.push(this.isClosed(value) ? this.link(value) : this.linkForward(value));
-    return this.union(values);
+  /** A member of the receiver, or without one a global. */
+  private lookUp(nameIndex: number, receiver: Expr | undefined): Expr {
+    const base = this.top;
+    this.push(this.linkString(nameIndex));
+    if (receiver === undefined) return this.emit(Op.Global, base);
+    this.push(this.link(receiver));
+    return this.emit(Op.Member, base);
+  }
+
+  /** Undefined if the variable is not yet in scope at `use`. */
+  private linkVariable(variable: Variable, scope: Scope, use: Expr, isDeferred: boolean): Expr | undefined {
+    const { assignments } = variable;
+    const only = assignments.length === 1 ? assignments[0] : undefined;
+    if (only && only.at <= use && only.branch.end > use) return this.link(only.value);
+
+    const before = reaching(variable, use);
+    const hoists = !scope.shallow && !(this.draft.bindsInOrder && scope.parent);
+    if (before.length === 0 && !hoists) return undefined;
+    const base = this.top;
+    for (const { value } of before) this.push(this.link(value));
+    // A function may run after any later assignment, and a name with no earlier one is hoisted.
+    if (isDeferred || before.length === 0)
+      for (const { value } of following(variable, use))
+        this.push(this.isClosed(value) ? this.link(value) : this.linkForward(value));
+    return this.union(base);
   }
 
   /** Whether an expression certainly names no variable, as a declaration or an import does not. */
   private isClosed(expr: Expr): boolean {
-    const op = opOf(this.draft.code, expr);
-    if (op === Op.Member) return this.isClosed(operand(this.draft.code, expr, 1));
+    const op = this.draft.code[expr] as Op;
+    if (op === Op.Member) return this.isClosed(this.draft.code[expr + 3] as Expr);
     return op <= Op.Super || op === Op.Module || op === Op.Namespace;
   }
 
   private linkForward(target: Expr): Expr {
     let link = this.forwardLinks.get(target);
     if (link === undefined) {
-      link = this.append(Op.Later, [UNKNOWN], 1);
+      link = this.code.push(Op.Later, 1, UNKNOWN) - 3;
+      this.depths.push(1, 0, 0);
       this.forwardLinks.set(target, link);
     }
     return link;
-  }
-
-  private union(options: readonly Expr[]): Expr {
-    if (options.length === 1) return options[0] as Expr;
-    const distinct = [...new Set(options)].filter((option) => option !== NOTHING).slice(0, WIDEST_UNION);
-    return distinct.length < 2 ? (distinct[0] ?? NOTHING) : this.emit(Op.Union, distinct);
   }
 
   private linkString(index: number): number {
@@ -142,33 +145,46 @@ export class Linker {
     return this.stringIndexes[index] as number;
   }
 
-  private emit(op: number, operands: readonly number[]): Expr {
-    if (op === Op.Member && operands[1] === OUTSIDE) return OUTSIDE;
-    let depth = 0;
-    for (let index = takesLiteral(op) ? 1 : 0; index < operands.length; index++)
-      depth = Math.max(depth, this.depths[operands[index] as number] as number);
-    if (depth >= DEEPEST) return UNKNOWN;
-
-    const first = operands[0] as number;
-    const second = (operands[1] ?? -1) + 1;
-    if (operands.length > 2 || first < 0 || first >= PACKING || second >= PACKING)
-      return this.append(op, operands, depth + 1);
-    const key = (second * PACKING + first) * 32 + op;
-    let expr = this.shared.get(key);
-    if (expr === undefined) {
-      expr = this.append(op, operands, depth + 1);
-      this.shared.set(key, expr);
+  /** This and `emit` take their operands off the stack, from `base` up. */
+  private union(base: number): Expr {
+    const { stack, top } = this;
+    this.top = base;
+    for (let at = base; at < top && this.top < base + WIDEST_UNION; at++) {
+      const option = stack[at] as Expr;
+      if (option !== NOTHING && stack.indexOf(option, base) >= this.top) this.push(option);
     }
+    return this.top === base ? NOTHING : this.emit(Op.Union, base);
+  }
+
+  private emit(op: Op, base: number): Expr {
+    const { stack, depths, top } = this;
+    this.top = base;
+    if (top === base + 1 && (op === Op.Union || op === Op.First)) return stack[base] as Expr;
+    if (op === Op.Member && stack[base + 1] === OUTSIDE) return OUTSIDE;
+    let hash = op << 16;
+    for (let at = base; at < top; at++)
+      hash = Math.imul((hash << 7) ^ (hash >>> 25) ^ (stack[at] as number), 0x9e3779b1);
+    const known = this.shared.get(hash >> 1);
+    if (known !== undefined && this.isSame(known, op, base, top)) return known;
+
+    let depth = 0;
+    for (let at = takesLiteral(op) ? base + 1 : base; at < top; at++)
+      depth = Math.max(depth, depths[stack[at] as number] as number);
+    if (depth >= DEEPEST) return UNKNOWN;
+    const expr = this.code.push(op, top - base) - 2;
+    depths.push(depth + 1, 0);
+    for (let at = base; at < top; at++) {
+      this.code.push(stack[at] as number);
+      depths.push(0);
+    }
+    this.shared.set(hash >> 1, expr);
     return expr;
   }
 
-  private append(op: number, operands: readonly number[], depth: number): Expr {
-    const expr = this.code.push(op, operands.length) - 2;
-    this.depths.push(depth, 0);
-    for (const next of operands) {
-      this.code.push(next);
-      this.depths.push(0);
-    }
-    return expr;
+  private isSame(expr: Expr, op: Op, base: number, top: number): boolean {
+    const { code, stack } = this;
+    if (code[expr] !== op || code[expr + 1] !== top - base) return false;
+    for (let at = base; at < top; at++) if (code[expr + 2 + at - base] !== stack[at]) return false;
+    return true;
   }
 }

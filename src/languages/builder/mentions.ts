@@ -30,8 +30,9 @@ export function referenceFinder(
 function groupByLine(code: readonly number[], references: readonly number[]): Map<number, Expr[]> {
   const byLine = new Map<number, Expr[]>();
   for (let at = 0; at < references.length; at += 4) {
-    const [kind, , expr, line] = references.slice(at, at + 4) as [number, number, Expr, number];
-    const named = kind === ReferenceKind.Call ? operand(code, expr, 0) : expr;
+    const expr = references[at + 2] as Expr;
+    const line = references[at + 3] as number;
+    const named = references[at] === ReferenceKind.Call ? operand(code, expr, 0) : expr;
     if (!byLine.get(line)?.push(named)) byLine.set(line, [named]);
   }
   return byLine;

@@ -40,6 +40,27 @@ export interface Scope extends ScopeOptions {
   variables?: Map<string, Variable>;
 }
 
+/** The end of a branch that has not closed. Past any offset, and still a small integer to the engine. */
+export const STILL_OPEN = 2 ** 30 - 1;
+
+/** All scopes are made here, so that they share a shape in the engine. */
+export function newScope(
+  parent: Scope | undefined,
+  declaration: DeclarationIndex,
+  kind: 'function' | 'body' | 'block',
+  options?: ScopeOptions,
+): Scope {
+  return {
+    parent,
+    declaration,
+    isBlock: kind === 'block',
+    isFunction: kind === 'function',
+    implicitReceiver: options?.implicitReceiver,
+    shallow: options?.shallow,
+    variables: undefined,
+  };
+}
+
 /** Bounds the work for a variable that thousands of branches assign. */
 const MOST_ASSIGNMENTS = 32;
 

@@ -6,7 +6,7 @@ const URL_LITERAL =
   /["'`](?:https?:\/\/(?:localhost|127\.0\.0\.1|testserver)(?::\d+)?|[$#]?\{[\w.]{1,40}\})?(\/[^\s"'`]{0,200})["'`]/g;
 const VERBS = METHODS.join('|');
 const CALL_BEFORE = new RegExp(
-  `(\\w+)(?:<[^()]*>)?(?:\\((?:\\s*\\w+,)?\\s*| )(?:(?:["']|\\w+\\.(?:Method)?)(${VERBS})["']?,\\s*)?(?:\\w+\\s*\\+\\s*|url\\s*[=:]\\s*|[f$])?$`,
+  `\\b(\\w+)(?:<[^()]*>)?(?:\\((?:\\s*\\w+,)?\\s*| )(?:(?:["']|\\w+\\.(?:Method)?)(${VERBS})["']?,\\s*)?(?:\\w+\\s*\\+\\s*|url\\s*[=:]\\s*|[f$])?$`,
   'i',
 );
 const VERB_CALL = new RegExp(`^(${VERBS})(?:Json|AsJson|FromJson|String|For(?:Object|Entity))?(?:Async)?$`, 'i');

@@ -12,7 +12,11 @@ const LIMIT = MOST_BRACKETS * BRACKET;
 const ENDS_OPERAND = /[\w$)\]}'"`]/;
 const WORD_AHEAD = /[ \t]*(?!else\b)[\w$@#]/y;
 const ELSE_AHEAD = /\s*else\b/y;
-const NESTING_WORD = /(?:case|else|if|for|while|with|do|new|typeof|void|delete|await|yield|keyof|extends|as)\b/y;
+const NESTING_WORDS = 'case else if for while with do new typeof void delete await yield keyof extends as'.split(' ');
+/** By length and first letter, which rule out nearly every other word. */
+const wordSlot = (length: number, firstCode: number): number => length * 128 + firstCode;
+const NESTING_WORD_AT: (string | undefined)[] = new Array(wordSlot(8, 0)).fill(undefined);
+for (const word of NESTING_WORDS) NESTING_WORD_AT[wordSlot(word.length, word.charCodeAt(0))] = word;
 
 /** Estimates, in one pass and without parsing, how deep the syntax tree is, and refuses a text that is too deep. */
 export function refuseExtremeNesting(text: string): void {
@@ -48,16 +52,16 @@ class DepthGauge {
   private word(start: number): number {
     const { text } = this;
     let last = start;
-    while (isWordCode(text.charCodeAt(last + 1))) last++;
-    if (last - start < 7 && matches(NESTING_WORD, text, start))
-      this.depth = text[start] === 'c' ? this.floor : this.depth + LINK;
+    while (last + 1 < text.length && isWordCode(text.charCodeAt(last + 1))) last++;
+    const word = last - start < 7 ? NESTING_WORD_AT[wordSlot(last + 1 - start, text.charCodeAt(start))] : undefined;
+    if (word && text.startsWith(word, start)) this.depth = word === 'case' ? this.floor : this.depth + LINK;
     return last;
   }
 
   private mark(at: number): number {
     const { text } = this;
     const mark = text[at];
-    const next = text[at + 1];
+    const next = at + 1 < text.length ? text[at + 1] : '';
     switch (mark) {
       case '(':
       case '[':
@@ -104,8 +108,15 @@ class DepthGauge {
         // So do the options of a union.
         if (next === mark) this.add(LINK);
         break;
-      default:
-        if (mark && '.:?!~+-*'.includes(mark)) this.add(LINK);
+      case '.':
+      case ':':
+      case '?':
+      case '!':
+      case '~':
+      case '+':
+      case '-':
+      case '*':
+        this.add(LINK);
     }
     return at;
   }

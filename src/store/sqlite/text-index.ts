@@ -2,7 +2,14 @@
 // an edit rewrites one row for each term whose count changed. Nothing is marked as deleted or merged later, so an
 // updated index holds the same counts as a fresh one.
 import type { GraphNode } from '../../graph/model.ts';
-import { proseTerms, TEXT_KINDS, type TermDocument, type TextKind, totalCounts } from '../../graph/text/document.ts';
+import {
+  eachTerm,
+  proseTerms,
+  TEXT_KINDS,
+  type TermDocument,
+  type TextKind,
+  totalCounts,
+} from '../../graph/text/document.ts';
 import type { PostingList, Postings, TextReader } from '../../graph/text/port.ts';
 import { RESERVED_TERM, type Term } from '../../graph/text/terms.ts';
 import type { Connection } from '../database.ts';
@@ -192,7 +199,8 @@ export class TextWriter {
     this.rows.sections.values.push(number, JSON.stringify(symbols), toBytes(entries));
     this.rows.documents.flushIfFull();
     this.rows.sections.flushIfFull();
-    this.post(number, before, countsWithLength(entries));
+    if (before) this.post(number, before, countsWithLength(entries));
+    else this.postNew(number, entries);
   }
 
   private stateOf(kind: number): { wasEmpty: boolean; next: number } {
@@ -214,22 +222,49 @@ export class TextWriter {
     return countsWithLength(fromBytes(bytes as Uint8Array));
   }
 
-  private post(number: number, before: Map<Term, number> | undefined, after: Map<Term, number>): void {
+  private changesOf(number: number): Map<Term, number[]> {
+    if (this.changeCount > MOST_PENDING) this.flush();
     const block = Math.floor(number / SLOTS);
     const byTerm = this.changes.get(block) ?? new Map<Term, number[]>();
     this.changes.set(block, byTerm);
-    if (before) this.newBlocks.delete(block);
-    for (const term of before?.keys() ?? []) if (!after.has(term)) after.set(term, 0);
-    after.forEach((count, term) => {
-      if (before?.get(term) === count) return;
-      const posting = (Math.min(count, LARGEST_COUNT) << SLOT_BITS) | (number % SLOTS);
-      const postings = byTerm.get(term);
-      if (postings) postings.push(posting);
-      else byTerm.set(term, [posting]);
-      this.changeCount++;
-    });
-    if (this.changeCount > MOST_PENDING) this.flush();
+    return byTerm;
   }
+
+  private post(number: number, before: Map<Term, number>, after: Map<Term, number>): void {
+    const byTerm = this.changesOf(number);
+    this.newBlocks.delete(Math.floor(number / SLOTS));
+    for (const term of before.keys()) if (!after.has(term)) after.set(term, 0);
+    after.forEach((count, term) => {
+      if (before.get(term) !== count) this.append(byTerm, term, postingOf(count, number % SLOTS));
+    });
+  }
+
+  /** No earlier posting has a new document's slot, so its sections can be summed in the lists themselves. */
+  private postNew(number: number, entries: Uint32Array): void {
+    const byTerm = this.changesOf(number);
+    const slot = number % SLOTS;
+    let length = 0;
+    eachTerm(entries, (term, count) => {
+      length += count;
+      const postings = byTerm.get(term);
+      const last = postings ? (postings[postings.length - 1] as number) : -1;
+      if (postings && last % SLOTS === slot)
+        postings[postings.length - 1] = postingOf((last >> SLOT_BITS) + count, slot);
+      else this.append(byTerm, term, postingOf(count, slot));
+    });
+    this.append(byTerm, LENGTH, postingOf(Math.max(length, 1), slot));
+  }
+
+  private append(byTerm: Map<Term, number[]>, term: Term, posting: number): void {
+    const postings = byTerm.get(term);
+    if (postings) postings.push(posting);
+    else byTerm.set(term, [posting]);
+    this.changeCount++;
+  }
+}
+
+function postingOf(count: number, slot: number): number {
+  return (Math.min(count, LARGEST_COUNT) << SLOT_BITS) | slot;
 }
 
 function countsWithLength(entries: Uint32Array): Map<Term, number> {
