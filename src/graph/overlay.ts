@@ -29,7 +29,10 @@ export function withOverlay(graph: GraphReader, overlay: Overlay): GraphReader {
     const kinds = overlay.nodeKinds.filter((kind) => filter.kinds?.includes(kind));
     if (kinds.length === 0 || filter.paths || filter.under !== undefined) return found;
     const own = (await overlay.nodes()).filter(
-      ({ kind, name }) => kinds.includes(kind) && (filter.names?.includes(name) ?? true),
+      ({ kind, name }) =>
+        kinds.includes(kind) &&
+        (filter.names?.includes(name) ?? true) &&
+        name.toLowerCase().includes(filter.namePart ?? ''),
     );
     const weight = (node: GraphNode): number => (filter.order ? (node[filter.order] ?? 0) : 0);
     return [...byId([...found, ...own]).values()]

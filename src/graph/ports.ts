@@ -7,6 +7,8 @@ export interface NodeFilter {
   kinds?: readonly NodeKind[];
   /** Exact simple names. */
   names?: readonly string[];
+  /** Any part of a simple name, in lower case. It matches ASCII letters of either case. */
+  namePart?: string;
   /** Exact paths. */
   paths?: readonly string[];
   /** A folder, with no trailing slash. */

@@ -46,6 +46,8 @@ const QUESTIONS: Record<string, () => Promise<Question>> = {
 
 /** Asked like the others, but only of use to the web page, and so listed nowhere. */
 const FOR_THE_PAGE = new Map<string, () => Promise<Question>>([
+  ['map', async () => (await import('./explorer/map.ts')).map],
+  ['suggest', async () => (await import('./explorer/suggest.ts')).suggest],
   ['version', async () => (await import('./explorer/version.ts')).version],
 ]);
 

@@ -66,6 +66,8 @@ export function storeContract(name, open) {
       expect(ids(await store.find({ under: 'src2' }))).toEqual(['src2/c.py::run']);
       expect(ids(await store.find({ paths: ['src/a.py'], kinds: ['File'] }))).toEqual(['src/a.py']);
       expect(ids(await store.find({ kinds: ['Commit'], order: 'time', limit: 1 }))).toEqual(['commit:2']);
+      expect(ids(await store.find({ namePart: 'to', kinds: ['Function'] }))).toEqual(['src/a.py::stop']);
+      expect(await store.find({ namePart: 's_o' })).toEqual([]);
       expect(await store.find({ names: [] })).toEqual([]);
       expect(await store.find({ kinds: [] })).toEqual([]);
     });

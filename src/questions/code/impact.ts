@@ -21,6 +21,7 @@ import {
 import { answerApart, named, renderApart, withContents } from './targets.ts';
 
 const KINDS: EdgeKind[] = ['CALLS', 'USES', 'EXTENDS', 'HANDLES', 'REQUESTS'];
+const DEPTH = 3;
 const MOST_WALKED = 1500;
 const MOST_TEST_FILES = 6;
 const MOST_COMPANIONS = 4;
@@ -38,19 +39,14 @@ export const impact = defineQuestion({
   summary: 'What may break if a symbol, file or folder changes: code by distance, routes, tests, co-changing files',
   example: 'Signer.derive_key',
   subject: 'symbol',
-  input: z.object({ ...subject, depth: depth(3), limit: limit(30), in: within }),
+  input: z.object({ ...subject, depth: depth(DEPTH), limit: limit(30), in: within }),
 
   ask: (input, context) =>
     answerApart(context.graph, input, async ({ subject, nodes }, sharers) => {
       const { graph } = context;
-      const seeds = await withContents(graph, nodes);
       context.evidence.add(nodes.slice(0, 1));
       const most = Math.max(MOST_WALKED / sharers, input.limit);
-      const walk = { depth: input.depth, kinds: KINDS, guesses: true, overriders: true, enclosing: true, most };
-      const walked = await dependents(graph, seeds, walk);
-      const tied = [...overriding(nodes, walked.standIns), ...(await importers(graph, nodes, walked.reached))];
-      const tiedIds = new Set(tied.map(({ node }) => node.id));
-      const all = [...tied, ...walked.reached.filter(({ node }) => !tiedIds.has(node.id))];
+      const { seeds, all, truncated } = await reachOf(graph, nodes, input.depth, most);
       const kept = all.filter(({ node }) => isWithin(node.path, input.in));
       // Helpers in test files are only the way to a test.
       const code = kept.filter(({ node }) => node.kind !== 'Route' && node.kind !== 'Test' && !isHelper(node, nodes));
@@ -68,9 +64,9 @@ export const impact = defineQuestion({
         routes: pick(ofKind('Route'), Math.ceil(rows / 3)),
         tests: testFiles(context, ofKind('Test')),
         coChanging: (await companionsOf(context, nodes, input.in, MOST_COMPANIONS)).shown,
-        unresolved: await unresolvedBeside(context, walked.truncated ? [] : seeds, kept, input.in),
-        truncated: walked.truncated,
-        goesOn: !walked.truncated && (await isUsed(graph, code, input.depth)),
+        unresolved: await unresolvedBeside(context, truncated ? [] : seeds, kept, input.in),
+        truncated,
+        goesOn: !truncated && (await isUsed(graph, code, input.depth)),
       };
     }),
 
@@ -102,6 +98,21 @@ export const impact = defineQuestion({
       ];
     }),
 });
+
+/** All that a change to `nodes` may affect. The seeds are those and their contents. */
+export async function reachOf(
+  graph: GraphReader,
+  nodes: GraphNode[],
+  depth = DEPTH,
+  most = MOST_WALKED,
+): Promise<{ seeds: GraphNode[]; all: Reached[]; truncated: boolean }> {
+  const seeds = await withContents(graph, nodes);
+  const walk = { depth, kinds: KINDS, guesses: true, overriders: true, enclosing: true, most };
+  const { reached, standIns, truncated } = await dependents(graph, seeds, walk);
+  const tied = [...overriding(nodes, standIns), ...(await importers(graph, nodes, reached))];
+  const tiedIds = new Set(tied.map(({ node }) => node.id));
+  return { seeds, all: [...tied, ...reached.filter(({ node }) => !tiedIds.has(node.id))], truncated };
+}
 
 function isHelper(node: GraphNode, subjects: readonly GraphNode[]): boolean {
   return node.role === 'test' && subjects[0]?.role !== 'test';

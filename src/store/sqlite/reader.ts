@@ -58,14 +58,19 @@ export function kindList<Kind>(all: readonly Kind[], kinds: readonly Kind[]): st
 
 const ORDERS = { id: 'i.id', rank: 'coalesce(r.rank, 0) DESC, i.id', time: 'x.time DESC, i.id' };
 
-function conditions({ kinds, names, paths, under }: NodeFilter): [sql: string, values: SqlValue[]] {
+function conditions({ kinds, names, namePart, paths, under }: NodeFilter): [sql: string, values: SqlValue[]] {
   const terms = ['1'];
   const values: SqlValue[] = [];
   // The plus keeps SQLite from the index of kinds where a narrower one serves.
-  if (kinds) terms.push(`${names || paths || under ? '+' : ''}x.kind IN ${kindList(NODE_KINDS, kinds)}`);
+  if (kinds) terms.push(`${names || namePart || paths || under ? '+' : ''}x.kind IN ${kindList(NODE_KINDS, kinds)}`);
   if (names) {
     terms.push(`x.name IN ${LIST}`);
     values.push(JSON.stringify(names));
+  }
+  if (namePart) {
+    // The index of names is a fraction of the table's size.
+    terms.push(`x.n IN (SELECT n FROM nodes INDEXED BY nodes_by_name WHERE name LIKE ? ESCAPE '!')`);
+    values.push(`%${namePart.replace(/[%_!]/g, '!$&')}%`);
   }
   if (paths) {
     terms.push(`x.file IN (SELECT n FROM ids WHERE id IN ${LIST})`);

@@ -1,0 +1,52 @@
+import * as z from 'zod/mini';
+import { type GraphNode, type NodeKind, SYMBOL_KINDS } from '../../graph/model.ts';
+import type { GraphReader } from '../../graph/ports.ts';
+import { query } from '../fields.ts';
+import { type Brief, brief, row } from '../format.ts';
+import { type Hit, search } from '../locate/search.ts';
+import { defineQuestion } from '../question.ts';
+import { byImportance } from '../subject.ts';
+
+const MOST_SHOWN = 10;
+const MOST_COMPARED = 150;
+const GROUPS: NodeKind[] = ['Module', 'Feature', 'Repo', 'Person'];
+const CODE: NodeKind[] = ['File', ...SYMBOL_KINDS];
+
+export const suggest = defineQuestion({
+  name: 'suggest',
+  summary: 'What a half-typed name may become, and then what search finds',
+  example: '',
+  input: z.object({ query }),
+
+  async ask(input, context): Promise<{ hits: Hit[] }> {
+    const hits: Brief[] = (await named(context.graph, input.query.toLowerCase())).slice(0, MOST_SHOWN).map(brief);
+    if (hits.length === MOST_SHOWN) return { hits };
+    const found = await search.ask({ query: input.query, limit: MOST_SHOWN }, context);
+    const others = [...found.hits, ...found.nearest].filter(({ id }) => !hits.some((hit) => hit.id === id));
+    return { hits: [...hits, ...others].slice(0, MOST_SHOWN) };
+  },
+
+  render: ({ hits }) => hits.map((hit) => row(hit)).join('\n'),
+});
+
+/** Whole names first, then their beginnings, then any part. `Signer.der` and `src/sig` work too. */
+async function named(graph: GraphReader, text: string): Promise<GraphNode[]> {
+  const last = text.split(/[./]/).findLast(Boolean) ?? text;
+  const found = await Promise.all([
+    graph.find({ kinds: GROUPS, namePart: text, limit: MOST_COMPARED }),
+    ...[...new Set([text, last])].map((namePart) =>
+      graph.find({ kinds: CODE, namePart, order: 'rank', limit: MOST_COMPARED }),
+    ),
+  ]);
+  const fullName = (node: GraphNode): string => (node.qualname || node.path || node.name).toLowerCase();
+  function distance(node: GraphNode): number {
+    const name = node.name.toLowerCase().replace(/^.*\//, '');
+    const isWhole = name === text || name === last || name.startsWith(`${last}.`);
+    const isAside = node.role !== undefined || node.kind === 'Person' || node.kind === 'Variable';
+    return (isWhole ? 0 : name.startsWith(last) ? 1 : 2) + (isAside ? 1.5 : 0);
+  }
+  const isGroup = ({ path }: GraphNode): number => Number(path === '');
+  return [...new Map(found.flat().map((node) => [node.id, node])).values()]
+    .filter((node) => fullName(node).includes(text))
+    .sort((a, b) => distance(a) - distance(b) || isGroup(b) - isGroup(a) || byImportance(a, b));
+}
