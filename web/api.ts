@@ -66,6 +66,7 @@ export function useApi<Data>(path: string | undefined, params: Params = {}, opti
 }
 
 export const QUESTIONS = '/api/questions/';
+export type DataOf<Question extends { ask(...args: never[]): unknown }> = Awaited<ReturnType<Question['ask']>>;
 export type Answered<Data> = Data & Pick<Answer, 'evidence' | 'text'>;
 
 /** An answer that is asked for again whenever the graph changes. No input asks nothing. */

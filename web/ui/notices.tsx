@@ -1,5 +1,6 @@
 import { CircleAlert, LoaderCircle } from 'lucide-react';
 import type { ReactNode } from 'react';
+import type { Loaded } from '../api.ts';
 
 export function Loading({ children = 'Loading' }: { children?: ReactNode }): ReactNode {
   return (
@@ -17,4 +18,10 @@ export function Failure({ error }: { error: Error | string }): ReactNode {
       <span>{typeof error === 'string' ? error : error.message}</span>
     </p>
   );
+}
+
+/** What `children` makes of the data, once there is some. */
+export function Await<Data>({ of, children }: { of: Loaded<Data>; children(data: Data): ReactNode }): ReactNode {
+  if (of.error) return <Failure error={of.error} />;
+  return of.data ? children(of.data) : <Loading />;
 }

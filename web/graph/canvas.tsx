@@ -1,0 +1,126 @@
+import { Maximize, Minus, Plus } from 'lucide-react';
+import { type KeyboardEvent, type ReactNode, useEffect, useEffectEvent, useRef, useState } from 'react';
+import { useTheme } from '../shell/theme.ts';
+import { IconButton } from '../ui/icon-button.tsx';
+import { Failure } from '../ui/notices.tsx';
+import { PALETTES } from './palette.ts';
+import { Stage, type StageEvents } from './stage.ts';
+import { MAP, type Scene } from './use-scene.ts';
+import type { Viewpoint } from './viewpoint.ts';
+
+interface Props extends StageEvents {
+  scene?: Scene;
+  selected?: string;
+  /** False while the scene is still that of an earlier view. */
+  isCurrent: boolean;
+}
+
+const ZOOM = 1.6;
+const PANS: Record<string, [number, number]> = {
+  ArrowLeft: [-1, 0],
+  ArrowRight: [1, 0],
+  ArrowUp: [0, 1],
+  ArrowDown: [0, -1],
+};
+
+export function Canvas({ scene, selected, isCurrent, onSelect, onToggle }: Props): ReactNode {
+  const container = useRef<HTMLDivElement>(null);
+  const clearing = useRef<HTMLDivElement>(null);
+  const [stage, setStage] = useState<Stage | 'failed'>();
+  const palette = PALETTES[useTheme()];
+  const select = useEffectEvent(onSelect);
+  const toggle = useEffectEvent(onToggle);
+  const framed = useRef<Shot>(undefined);
+
+  useEffect(() => {
+    try {
+      const made = new Stage(container.current as HTMLElement, {
+        onSelect: (id) => select(id),
+        onToggle: (id) => toggle(id),
+      });
+      made.viewpoint.clearing = () => {
+        const { offsetLeft, offsetTop, offsetWidth, offsetHeight } = clearing.current as HTMLElement;
+        return new DOMRect(offsetLeft, offsetTop, offsetWidth, offsetHeight);
+      };
+      setStage(made);
+      return () => made.close();
+    } catch {
+      return setStage('failed');
+    }
+  }, []);
+
+  useEffect(() => {
+    if (typeof stage !== 'object' || !scene) return;
+    if (isCurrent) {
+      follow(stage.viewpoint, { scene, selected }, framed.current);
+      framed.current = { scene, selected };
+    }
+    stage.show(scene, selected, palette);
+  }, [stage, scene, selected, palette, isCurrent]);
+
+  const viewpoint = typeof stage === 'object' ? stage.viewpoint : undefined;
+  const fit = (): void => viewpoint && scene && frameAll(viewpoint, scene);
+
+  function steer({ key, ctrlKey, metaKey, altKey }: KeyboardEvent): void {
+    if (ctrlKey || metaKey || altKey) return;
+    if (PANS[key]) viewpoint?.pan(...PANS[key]);
+    else if (key === '+' || key === '=') viewpoint?.zoom(ZOOM);
+    else if (key === '-') viewpoint?.zoom(1 / ZOOM);
+    else if (key === '0') fit();
+  }
+
+  return (
+    <>
+      <div
+        ref={container}
+        className="stage"
+        role="application"
+        aria-label="The graph. Arrow keys move it, plus and minus zoom, and 0 shows all. The List button lists its nodes."
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: it takes the keys that its label names
+        tabIndex={0}
+        onKeyDown={steer}
+      />
+      <div ref={clearing} className="clearing">
+        {stage === 'failed' && <Failure error="This browser has no WebGL. Search and the list work without it." />}
+        <div className="zoom panel">
+          <IconButton icon={Plus} label="Zoom in" onClick={() => viewpoint?.zoom(ZOOM)} />
+          <IconButton icon={Minus} label="Zoom out" onClick={() => viewpoint?.zoom(1 / ZOOM)} />
+          <IconButton icon={Maximize} label="Show all" onClick={fit} />
+        </div>
+      </div>
+    </>
+  );
+}
+
+interface Shot {
+  scene: Scene;
+  selected?: string;
+}
+
+function frameAll(viewpoint: Viewpoint, { layout, subject }: Scene, atOnce = false): void {
+  viewpoint.frame([...layout.values()], { closest: subject === MAP ? 1.8 : 1.3, atOnce });
+}
+
+/** Moves the camera only as far as a new view calls for, and not at all for a save. */
+function follow(viewpoint: Viewpoint, { scene, selected }: Shot, earlier: Shot | undefined): void {
+  const atOnce = earlier?.scene.subject !== scene.subject;
+  const frame = (ids: (string | undefined)[]): void =>
+    viewpoint.frame(
+      ids.flatMap((id) => scene.layout.get(id ?? '') ?? []),
+      { atOnce },
+    );
+  const origin = (shown?: Scene): string | undefined => shown?.bubbles.find(({ hops }) => hops === 0)?.id;
+  const openIn = (shown?: Scene): number => shown?.bubbles.filter(({ state }) => state === 'open').length ?? 0;
+  const bubble = scene.bubbles.find(({ id }) => id === selected);
+  const circle = scene.layout.get(selected ?? '');
+  const growth = openIn(scene) - openIn(earlier?.scene);
+
+  if (origin(scene) && origin(scene) !== origin(earlier?.scene)) {
+    const lit = scene.bubbles.filter(({ hops }) => hops !== undefined);
+    frame(lit.flatMap(({ id, parent }) => [id, parent]));
+  } else if (bubble?.state === 'open' && (atOnce || growth > 0)) frame([selected]);
+  else if (atOnce || growth !== 0 || (selected !== earlier?.selected && circle && !viewpoint.sees(circle))) {
+    if (bubble?.parent) frame([bubble.parent]);
+    else frameAll(viewpoint, scene, atOnce);
+  }
+}

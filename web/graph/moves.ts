@@ -1,0 +1,67 @@
+// The views that one step leads to from the present one.
+import type { CodeMap } from '../../src/questions/explorer/map.ts';
+import type { Bubble } from '../../src/questions/explorer/picture.ts';
+import { addressOf, isMap, type View } from './view.ts';
+
+export class Moves {
+  readonly view: View;
+  private readonly bubbles: ReadonlyMap<string, Bubble>;
+
+  constructor(view: View, picture: CodeMap | undefined) {
+    // What was opened to reveal something stays open when the selection moves on.
+    this.view = { ...view, open: isMap(view) ? [...new Set([...(picture?.open ?? []), ...(view.open ?? [])])] : [] };
+    this.bubbles = new Map(picture?.bubbles.map((bubble) => [bubble.id, bubble]));
+  }
+
+  bubble(id: string | undefined): Bubble | undefined {
+    return this.bubbles.get(id ?? '');
+  }
+
+  to(changes: View): string {
+    return addressOf({ ...this.view, ...changes });
+  }
+
+  /** Leaves a picture that does not hold the node for the map, which holds all. */
+  select(node: string | undefined): string {
+    return !node || isMap(this.view) || this.bubbles.has(node) ? this.to({ node }) : this.afresh({ node });
+  }
+
+  afresh(view: View): string {
+    return addressOf({ hide: this.view.hide, ...view });
+  }
+
+  /** A feature opens the modules that hold its files. */
+  canOpen(id: string): boolean {
+    return isMap(this.view) && (this.bubble(id)?.state !== undefined || this.bubble(id)?.kind === 'Feature');
+  }
+
+  isOpen(id: string): boolean {
+    return this.bubble(id)?.state === 'open';
+  }
+
+  toggle(id: string): string {
+    const { open = [], deep = [] } = this.view;
+    if (!this.isOpen(id)) return this.to({ node: id, open: [...open, id] });
+    const isApart = (other: string): boolean => !this.holds(id, other);
+    const kept = open.filter(isApart);
+    return this.to({
+      node: id,
+      // With nothing named, an impact would open all that it reaches again.
+      open: kept.length === 0 && this.view.impact ? [''] : kept,
+      deep: deep.filter((other) => isApart(other) && !this.holds(other, id)),
+    });
+  }
+
+  openAll(id: string): string {
+    return this.to({ node: id, deep: [...new Set([...(this.view.deep ?? []), id])] });
+  }
+
+  filter(kind: string): string {
+    const { hide = [] } = this.view;
+    return this.to({ hide: hide.includes(kind) ? hide.filter((each) => each !== kind) : [...hide, kind] });
+  }
+
+  private holds(outer: string, inner: string | undefined): boolean {
+    return inner !== undefined && (inner === outer || this.holds(outer, this.bubble(inner)?.parent));
+  }
+}
