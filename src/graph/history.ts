@@ -44,6 +44,8 @@ export interface HistorySummary {
   files: string[];
   /** Paths that have history and no longer exist. */
   deleted: string[];
+  /** Former paths, each with its file's present one. */
+  renamed: [string, string][];
   /** The ids of all bots, and of all commits and pull requests that revert something. */
   bots: string[];
   reverts: string[];

@@ -2,6 +2,7 @@
 import { NOTE_PREFIX } from '../graph/notes.ts';
 import { taskOf } from '../ingest/sessions/prompts.ts';
 import { toolUse } from '../ingest/sessions/tools.ts';
+import { lastingFolder } from '../platform/paths.ts';
 import { contextOf } from '../project/context.ts';
 import type { Project } from '../project/project.ts';
 import { afterSearch } from '../questions/agent/after-search.ts';
@@ -11,7 +12,8 @@ import { usualPartners } from '../questions/agent/usual-partners.ts';
 import { prepare } from '../questions/answer.ts';
 import { fitting } from '../questions/format.ts';
 import type { TaskMap } from '../questions/locate/context.ts';
-import { REMEMBERED_HEADING, type Remembered } from '../questions/memory/unasked.ts';
+import { REMEMBERED_HEADING, type Remembered, rememberedAbout } from '../questions/memory/unasked.ts';
+import { notesIn } from '../store/lasting/notes.ts';
 import { type Step, sessionsAreOn, sessionsOf } from '../store/lasting/sessions.ts';
 import type { HookEvent } from './event.ts';
 import { keepBeforeEdit, startSession, takeBeforeEdit, update } from './memory.ts';
@@ -116,11 +118,22 @@ async function afterEdit({ root, event, fresh }: Turn, path: string): Promise<No
   ]);
 }
 
+async function rememberedOf({ root, fresh }: Turn, path: string): Promise<Note[]> {
+  if (await notesIn(lastingFolder(root)).isEmpty()) return [];
+  const { remembered } = await (await fresh()).read((graph) =>
+    rememberedAbout({ ...contextOf(root, graph), evidence: { add() {} } }, { subjects: [path] }),
+  );
+  return remembered.map(({ id, row }) => ({ key: id, text: row }));
+}
+
 async function afterTool(turn: Turn): Promise<string> {
   const { root, event } = turn;
   const { isSearch, pattern, touch } = toolUse(root, event.tool, event.input);
   record(turn, { time: now(), isSearch, touch });
-  if (touch?.kind === 'EDITED') return tell(turn, NOTES_HEADING, await afterEdit(turn, touch.path));
+  if (touch) {
+    const warnings = touch.kind === 'EDITED' ? tell(turn, NOTES_HEADING, await afterEdit(turn, touch.path)) : '';
+    return [warnings, tell(turn, REMEMBERED_HEADING, await rememberedOf(turn, touch.path))].filter(Boolean).join('\n');
+  }
   if (!pattern) return '';
   return tell(
     turn,

@@ -49,6 +49,7 @@ export function deriveHistory(repositories: readonly Repository[]): { rows: Rows
     repositories: repositories.map(({ name, scope, url }) => ({ name, scope, url })),
     files: timelines.flatMap(({ files }) => [...files]),
     deleted: timelines.flatMap(deletedPaths),
+    renamed: timelines.flatMap(({ renamed }) => renamed),
     bots: roster.people.filter((person) => person.props?.bot).map(({ id }) => id),
     reverts,
     gaps: repositories.flatMap(({ gaps, scope }) => gaps.map((gap) => (scope ? `${scope.slice(0, -1)}: ${gap}` : gap))),

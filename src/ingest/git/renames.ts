@@ -14,8 +14,14 @@ export interface Touches {
   edited: string[];
 }
 
+export interface Followed {
+  touches: Touches[];
+  /** Each former name of a file that still exists, and its present path. */
+  renamed: [string, string][];
+}
+
 /** What each commit touched. `commits` come parents first, and `files` are the paths at the last one. */
-export function followRenames(commits: readonly CommitRecord[], files: ReadonlySet<string>, scope: string): Touches[] {
+export function followRenames(commits: readonly CommitRecord[], files: ReadonlySet<string>, scope: string): Followed {
   // An old name goes on pointing at its file, because a branch that began before a rename still uses it.
   const byName = new Map<string, Lineage>();
 
@@ -51,10 +57,14 @@ export function followRenames(commits: readonly CommitRecord[], files: ReadonlyS
   }
 
   const distinct = (paths: string[]): string[] => (paths.length < 2 ? paths : [...new Set(paths)]);
-  return commits.map(({ changes }, place) => {
+  const touches = commits.map(({ changes }, place) => {
     const all = (touched[place] as Lineage[]).map(presentPath);
     const paths = distinct(all);
     if (!changes.some((change) => change[0] === '=')) return { paths, edited: paths };
     return { paths, edited: distinct(all.filter((_, at) => changes[at]?.[0] !== '=')) };
   });
+  const renamed = [...byName]
+    .filter(([name, lineage]) => !files.has(name) && files.has(presentPath(lineage).slice(scope.length)))
+    .map(([name, lineage]): [string, string] => [scope + name, presentPath(lineage)]);
+  return { touches, renamed };
 }

@@ -2,7 +2,7 @@ import { commitId } from '../../graph/history.ts';
 import type { GraphNode } from '../../graph/model.ts';
 import type { Ancestry } from './ancestry.ts';
 import type { CommitRecord } from './commit.ts';
-import { followRenames, type Touches } from './renames.ts';
+import { type Followed, followRenames, type Touches } from './renames.ts';
 import type { Repository } from './repository.ts';
 import type { Roster } from './roster.ts';
 
@@ -19,7 +19,7 @@ export interface Step extends Touches {
   counts: boolean;
 }
 
-export interface Timeline {
+export interface Timeline extends Pick<Followed, 'renamed'> {
   repository: Repository;
   ancestry: Ancestry;
   /** In the order of `ancestry.commits`. */
@@ -31,7 +31,7 @@ export interface Timeline {
 export function timelineOf(repository: Repository, roster: Roster): Timeline {
   const { ancestry, scope, ignoredCommits } = repository;
   const { commits } = ancestry;
-  const touches = followRenames(commits, new Set(repository.files), scope);
+  const { touches, renamed } = followRenames(commits, new Set(repository.files), scope);
   const steps = commits.map((commit, place): Step => {
     const { paths, edited } = touches[place] as Touches;
     const authors = [roster.signer(repository, commit.author)];
@@ -50,5 +50,5 @@ export function timelineOf(repository: Repository, roster: Roster): Timeline {
     };
   });
   const files = new Set(repository.files.map((path) => scope + path));
-  return { repository, ancestry, steps, files };
+  return { repository, ancestry, steps, files, renamed };
 }

@@ -7,6 +7,7 @@ const NO_HISTORY: HistorySummary = {
   repositories: [],
   files: [],
   deleted: [],
+  renamed: [],
   bots: [],
   reverts: [],
   gaps: ['No history has been read.'],

@@ -25,7 +25,7 @@ export async function idsNamed(graph: GraphReader, text: string): Promise<string
   const found = await findSubject(graph, { symbol: text });
   const own = found.filter(({ role }) => role === undefined);
   if (found.length > 0) return (own.length > 0 ? own : found).map(({ id, kind, path }) => (kind === 'Doc' ? path : id));
-  // A brain has no files but those that its history names.
+  // History also knows files that are not indexed, and in a brain a path may leave out its repository.
   const summary = await summaryOf(graph);
   const event = await findEvent(graph, text, summary);
   if (event) return [event.id];

@@ -5,6 +5,7 @@ import type { GraphNode } from '../../graph/model.ts';
 import type { Citation } from '../../graph/notes.ts';
 import type { GraphReader } from '../../graph/ports.ts';
 import { addTo, largestFirst } from '../../platform/collections.ts';
+import { summaryOf } from '../history/past.ts';
 import { likeness, lineReader, type Reading } from './likeness.ts';
 
 const MOST_NAMESAKES = 200;
@@ -19,6 +20,15 @@ export const isFolder = (id: string): boolean => id.endsWith('/');
 export function nameInId(id: string): string {
   const qualname = id.slice(pathInId(id).length + 2).replace(/(?<!^|\.)#.*/, '');
   return qualname.slice(qualname.lastIndexOf('.') + 1);
+}
+
+/** The present id of what a citation has lost. Git's word on a rename holds however much the text has changed. */
+export async function heirOf(reading: Reading, citation: Citation): Promise<string | undefined> {
+  const path = pathInId(citation.id);
+  const [, renamed] = (await summaryOf(reading.graph)).renamed.find(([former]) => former === path) ?? [];
+  const id = renamed ? renamed + citation.id.slice(path.length) : citation.id;
+  const [node] = await reading.graph.nodes([id]);
+  return node?.id ?? (await lookalikes(reading, { ...citation, id }))[0];
 }
 
 /** The ids of everything else that could be taken for the cited code, likeliest first. */

@@ -12,9 +12,8 @@ import {
 import { withOverlay } from '../../graph/overlay.ts';
 import type { Direction, GraphReader } from '../../graph/ports.ts';
 import { UserError } from '../../platform/errors.ts';
-import { summaryOf } from '../history/past.ts';
 import type { Context, Evidence } from '../question.ts';
-import { isFolder, lookalikes, nameInId } from './heirs.ts';
+import { heirOf, isFolder, nameInId } from './heirs.ts';
 import { digestOf, lineReader, type Reading } from './likeness.ts';
 
 export interface Cited {
@@ -131,7 +130,7 @@ export class Notebook {
 
   private heirOf(citation: Citation): Promise<string | undefined> {
     const key = `${citation.id}\0${citation.digest}`;
-    const heir = this.heirs.get(key) ?? lookalikes(this.reading, citation).then(([id]) => id);
+    const heir = this.heirs.get(key) ?? heirOf(this.reading, citation);
     this.heirs.set(key, heir);
     return heir;
   }
@@ -143,9 +142,6 @@ export class Notebook {
     for (const { id } of await graph.nodes([...missing])) missing.delete(id);
     for (const id of [...missing].filter(isFolder))
       if ((await graph.find({ kinds: ['File'], under: id.slice(0, -1), limit: 1 })).length > 0) missing.delete(id);
-    if (missing.size === 0 || (await graph.find({ kinds: ['File'], limit: 1 })).length > 0) return missing;
-    // A brain has no code, and its history says which files there are.
-    const { files } = await summaryOf(graph);
-    return new Set([...missing].filter((id) => !files.some((path) => covers(id, path) || covers(path, id))));
+    return missing;
   }
 }

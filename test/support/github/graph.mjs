@@ -129,6 +129,10 @@ export function rootOf(org, origin) {
 
   const same = (a, b) => a.toLowerCase() === b.toLowerCase();
   return {
+    addComment({ input }) {
+      const url = `${origin}/comments/${org.posted.push({ ...input })}`;
+      return { commentEdge: { node: { url } } };
+    },
     node({ id }) {
       if (!nodes.has(id)) throw refusal('NOT_FOUND', `Could not resolve to a node with the global id of '${id}'`);
       return nodes.get(id);
