@@ -75,6 +75,7 @@ export class Files {
       bases: new Map(),
       expressions: new Map(),
       globals: new Map(),
+      opened: new Map(),
       exports: new Map(),
     };
   }

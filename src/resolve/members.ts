@@ -100,7 +100,7 @@ function exported(engine: Engine, file: SourceFile, key: string, visited: Set<So
 /** What a name means that no scope binds. One that nothing opened provides is the language's own. */
 export function globalValue(engine: Engine, file: SourceFile, name: string): Value {
   function find(): Value {
-    const found = throughWildcards(engine, file, file.facts.opens, name, new Set());
+    const found = throughWildcards(engine, file, file.facts.opens, name);
     return found.some(isKnown) ? found : [{ kind: 'outside', name }];
   }
   return engine.memo.get(file.globals, name, 'declared', find, UNKNOWN_VALUE);
@@ -111,7 +111,7 @@ function throughWildcards(
   file: SourceFile,
   sources: readonly number[],
   key: string,
-  visited: Set<SourceFile>,
+  visited?: Set<SourceFile>,
 ): Value {
   engine.files.read(file, WILDCARDS);
   return firstKnown(sources, (source) =>
@@ -119,13 +119,16 @@ function throughWildcards(
   );
 }
 
-function wildcardMember(engine: Engine, thing: Thing, key: string, visited: Set<SourceFile>): Value {
+function wildcardMember(engine: Engine, thing: Thing, key: string, visited?: Set<SourceFile>): Value {
   if (thing.kind !== 'module' || !('file' in thing.target)) return memberOfThing(engine, thing, key);
   const file = engine.files.file(thing.target.file);
   if (!file) return NONE;
   engine.files.read(file, WILDCARDS);
   const passes = file.facts.wildcardKeys?.includes(key) ?? file.semantics.passesWildcard?.(key) ?? true;
-  return passes ? exported(engine, file, key, visited) : NONE;
+  if (!passes) return NONE;
+  if (visited) return exported(engine, file, key, visited);
+  // Many files open the same one, and ask it for the same names.
+  return engine.memo.get(file.opened, key, 'free', () => exported(engine, file, key, new Set()), UNKNOWN_VALUE);
 }
 
 /** The first value that is something known, or failing that the first that is anything. */

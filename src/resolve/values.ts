@@ -13,6 +13,8 @@ export interface SourceFile {
   bases: Map<string, Basis>;
   expressions: Table<number, Value>;
   globals: Table<string, Value>;
+  /** What it gives to files that open it. */
+  opened: Table<string, Value>;
   exports: Table<string, Value>;
 }
 

@@ -103,6 +103,7 @@ test('says what it skipped and why, and one bad file costs only itself', async (
       'huge.py': '# x\n'.repeat(1_100_000),
       'lib.min.js': '',
       'packed.py': 'a=1;'.repeat(5000),
+      'wrapped.js': 'function a(e){for(let t of e){if(t)return b(t);c(t)}}\n'.repeat(100),
       'data.py': `DATA = "${'x'.repeat(20_000)}"\n${DEF}`,
       'deep.py': `x = ${'(\n'.repeat(30_000)}`,
       '.env.local': 'KEY=1',
@@ -119,6 +120,7 @@ test('says what it skipped and why, and one bad file costs only itself', async (
     'logo.png': 'binary',
     'packed.py': 'minified',
     'pipe.py': 'not a plain file',
+    'wrapped.js': 'minified',
   });
 });
 

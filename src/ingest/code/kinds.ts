@@ -36,11 +36,18 @@ export function reasonToSkipUnread(path: string, size: number, isSource: boolean
   return size > limit ? `larger than ${limit / MEGABYTE} MB` : undefined;
 }
 
-/** One long line of data among ordinary code does not make a file minified, but long lines of statements do. */
 export function reasonToSkipText(text: string, lines: number, isSource: boolean): string | undefined {
   if (text.slice(0, 8000).includes('\0')) return 'binary';
-  if (!isSource || text.length < 4000 || text.length / lines < 300) return undefined;
-  return text.split(/[;{]/, text.length).length > text.length / 200 ? 'minified' : undefined;
+  return isSource && text.length >= 4000 && isMinified(text, lines) ? 'minified' : undefined;
+}
+
+/** One long line of data among ordinary code does not make a file minified, but statements run together do. */
+function isMinified(text: string, lines: number): boolean {
+  const isDense = (sign: RegExp, sample: string): boolean => sample.split(sign).length > sample.length / 200;
+  if (text.length / lines >= 300) return isDense(/[;{]/, text);
+  // Some minifiers wrap their lines, but none indents them.
+  const middle = text.slice(text.length >> 1, (text.length >> 1) + 8000);
+  return !/\n[ \t]/.test(middle) && isDense(/[;{}](?=[a-z])/, middle);
 }
 
 export function roleOf(path: string, text: string, language: Language | undefined): Role | undefined {

@@ -103,7 +103,7 @@ class CSharpFile {
       return;
     }
     const opened = node.child('static')
-      ? b.imported(types.named(target), node.line)
+      ? b.imported(types.opened(target), node.line)
       : b.namespace(namespaceOf([target.text]));
     if (!node.child('global')) b.opens.push(opened);
     else if (b.reexports.push(opened) === 1) b.publish(GLOBAL_USINGS, GLOBAL_USINGS, b.module(this.path));

@@ -57,17 +57,27 @@ export class Types {
   }
 
   /** The type that a name, or a chain of them, stands for. What comes before the last dot is a type or a namespace. */
-  named(node: SyntaxNode, suffix = ''): Expr {
+  named(node: SyntaxNode, suffix = '', lookUp = (key: string): Expr => this.b.name(key)): Expr {
     const { b } = this;
     const last = node.field('name') ?? node;
     const key = typeKey(simpleName(last) + suffix, arityOf(last));
     const qualifier = node.field('qualifier') ?? node.field('expression');
-    if (!qualifier) return b.name(key);
+    if (!qualifier) return lookUp(key);
     const path = qualifier.text.replace(/^global::|\s/g, '');
     const prefixes = this.around.map((_, count) => this.around.slice(0, this.around.length - count));
     const inNamespaces = [...prefixes, []].map((prefix) => b.member(b.namespace(namespaceOf([...prefix, path])), key));
-    const inType = b.member(this.named(qualifier), key);
+    const inType = b.member(this.named(qualifier, '', lookUp), key);
     return path.startsWith('System') ? b.global(key) : b.first(inType, ...inNamespaces, inType);
+  }
+
+  /** The type in a `using static`. Other usings do not apply to it, or each would wait for all the others. */
+  opened(node: SyntaxNode): Expr {
+    const { b, around } = this;
+    const lookUp = (key: string, path = around): Expr => {
+      const here = b.member(b.namespace(namespaceOf(path)), key);
+      return path.length > 0 ? b.first(here, lookUp(key, path.slice(0, -1))) : here;
+    };
+    return this.named(node, '', lookUp);
   }
 
   argumentsOf(node: SyntaxNode): Expr[] {
