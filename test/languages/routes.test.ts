@@ -171,7 +171,7 @@ const SHOP = {
 
 test('a URL finds its handler, and a change reaches routes, pages and tests', () => {
   const project = tinyProject(SHOP);
-  expect(project.json('node', 'GET /api/users/42').text).toMatch(/GET \/api\/users\/\{id\}.*Handled by.*show/s);
+  expect(project.json('node', 'GET /api/users/42').text).toMatch(/GET \/api\/users\/\{id\}.*Handled by.*def show/s);
   expect(project.json('node', 'GET /api/users/me').text).not.toContain('{id}');
   const impact = project.json('impact', 'load').text;
   expect(impact).toMatch(/GET \/api\/users\/\{id\}/);

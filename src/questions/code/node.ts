@@ -40,6 +40,8 @@ interface Description {
   source?: string;
   /** The last line that `source` holds. */
   sourceEnd?: number;
+  /** The numbered lines of a route's handler. */
+  handler?: string;
   members: Member[];
   memberCount: number;
   neighbours: Neighbours[];
@@ -71,6 +73,7 @@ export const node = defineQuestion({
       return {
         ...{ signature, doc, time, props },
         ...(prefersOutline ? {} : source),
+        handler: source && one.kind === 'Route' ? await handlerSource(context, one, tokens) : undefined,
         ...outline(context, isWhole ? [] : members, mostMembers),
         neighbours: await neighboursOf(context, one, Math.ceil(input.limit / Math.min(sharers, 2))),
       };
@@ -84,6 +87,7 @@ export const node = defineQuestion({
       ...memberRows(result.members),
       ...leftOut(result.memberCount - result.members.length, 'raise limit'),
       ...result.neighbours.flatMap((group) => neighbourRows(group)),
+      ...(result.handler ? [result.handler] : []),
     ]),
 });
 
@@ -116,6 +120,14 @@ async function sourceOf(
   const first = Math.max(line, 1);
   const lines = fitting(numbered(text, first, endLine), tokens);
   return { source: lines.join('\n'), sourceEnd: first + lines.length - 1 };
+}
+
+/** Only a whole function is shown. Its row among the neighbours leads to a longer one. */
+async function handlerSource(context: Context, route: GraphNode, tokens: number): Promise<string | undefined> {
+  const edges = await context.graph.edges([route.id], 'out', ['HANDLES']);
+  const [handler] = await context.graph.nodes(edges.map(({ to }) => to));
+  const lines = handler?.kind === 'Function' ? await sourceOf(context, handler, tokens) : undefined;
+  return handler && lines?.sourceEnd === handler.endLine ? `${handler.path}:\n${lines.source}` : undefined;
 }
 
 function heading(subject: Brief, time: number | undefined): string {
