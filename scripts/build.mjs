@@ -61,7 +61,6 @@ const bundles = await Promise.all([
     banner: { js: `(function (require, __filename, __dirname) { ${prelude}` },
     footer: { js: '})' },
   }),
-  build({ ...common, entryPoints: ['src/ingest/code/worker.ts'], outfile: 'dist/worker.js', banner: { js: prelude } }),
   build({ ...common, entryPoints: ['src/index.ts'], outfile: 'dist/library.js', banner: { js: prelude } }),
   buildPages('dist/web'),
 ]);

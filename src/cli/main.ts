@@ -1,4 +1,5 @@
 // Hooks and daemon-served questions are timed as whole processes, so everything past this file is loaded on demand.
+import { INDEX_WORKER } from '../platform/code-cache.ts';
 import { messageOf, UsageError, UserError } from '../platform/errors.ts';
 import { registeredName } from '../questions/registry.ts';
 import { loadCommand } from './commands/list.ts';
@@ -6,6 +7,8 @@ import { flagsOf } from './flags.ts';
 
 async function main(args: string[]): Promise<void> {
   const [name = '', ...words] = args;
+  if (name === INDEX_WORKER) return (await import('../ingest/code/worker.ts')).work(words);
+  process.stdout.on('error', failToPrint);
   const question = registeredName(name);
   if (question && !flagsOf(words).some((flag) => flag === '--help' || flag === '-h')) {
     if (question === 'tests' && flagsOf(words).includes('--run')) {
@@ -24,10 +27,10 @@ function fail(error: unknown): void {
   process.exitCode = error instanceof UsageError ? 2 : 1;
 }
 
-// A reader such as `head` may leave early, which is no failure.
-process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+/** A reader such as `head` may leave early, which is no failure. */
+function failToPrint(error: NodeJS.ErrnoException): void {
   if (error.code !== 'EPIPE') fail(error);
   process.exit();
-});
+}
 
 main(process.argv.slice(2)).catch(fail);

@@ -13,23 +13,20 @@ import {
 } from 'node:fs';
 import { join } from 'node:path';
 import { Script } from 'node:vm';
+import { CODE_USED, INDEX_WORKER } from '../platform/code-cache.ts';
 
 declare const CODELORE_BUNDLE_HASH: string;
 
 /** These are timed closely or load much, and so do not share the cache that gathers the code of all other commands. */
 const OWN_CACHE = ['daemon', 'explore', 'hook', 'index', 'mcp'];
 
-/** For each command in a cache, how many modules it had loaded: a run that loads more has more code to add. */
-type Contents = Record<string, number>;
+/** The commands, and the parts of them, whose code a cache holds. A run that uses another has code to add. */
+type Contents = string[];
 
 const command = /^[a-z_-]{1,24}$/.exec(process.argv[2] ?? '')?.[0] ?? '';
 const cacheFolder = join(__dirname, 'cache');
-const cacheName = [
-  OWN_CACHE.includes(command) ? command : 'shared',
-  process.version,
-  process.arch,
-  CODELORE_BUNDLE_HASH,
-];
+const owner = command === INDEX_WORKER ? 'index' : command;
+const cacheName = [OWN_CACHE.includes(owner) ? owner : 'shared', process.version, process.arch, CODELORE_BUNDLE_HASH];
 const cacheFile = join(cacheFolder, cacheName.join('-'));
 
 function readCache(): { contents: Contents; code?: Buffer } {
@@ -38,7 +35,7 @@ function readCache(): { contents: Contents; code?: Buffer } {
     const end = bytes.indexOf('\n');
     return { contents: JSON.parse(bytes.toString('utf8', 0, end)), code: bytes.subarray(end + 1) };
   } catch {
-    return { contents: {} };
+    return { contents: [] };
   }
 }
 
@@ -66,16 +63,19 @@ function writeCache(script: Script, contents: Contents): void {
 const bundle = join(__dirname, 'bundle.js');
 const { contents, code } = readCache();
 const script = new Script(readFileSync(bundle, 'latin1'), { filename: bundle, cachedData: code });
-let loads = 0;
+const used = new Set([command]);
+const use = (part: string): unknown => used.add(`${command} ${part}`);
 
+process.on(CODE_USED, use);
 process.on('exit', (status) => {
-  const known = script.cachedDataRejected ? {} : contents;
-  if (status === 0 && loads > (known[command] ?? -1)) writeCache(script, { ...known, [command]: loads });
+  const known = script.cachedDataRejected ? [] : contents;
+  const added = [...used].filter((part) => !known.includes(part));
+  if (status === 0 && added.length > 0 && command !== INDEX_WORKER) writeCache(script, [...known, ...added]);
 });
 
 script.runInThisContext()(
   (name: string) => {
-    loads++;
+    use(name);
     return require(name);
   },
   bundle,

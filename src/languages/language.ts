@@ -71,6 +71,8 @@ export interface Extractor {
    * text by path. Each path starts with `LIBRARY_PREFIX`. They are extracted like any file, but make no nodes.
    */
   library: Readonly<Record<string, string>>;
+  /** Says that much text follows, so that slow preparations pay. */
+  expectMuch?(): void;
 }
 
 /** No path in a repository starts so. */

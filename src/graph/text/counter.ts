@@ -1,4 +1,5 @@
 // Counts the terms of texts. A build reads every character through this, so a known word costs one look-up by number.
+import { codeUnits } from '../../platform/code-units.ts';
 import { type Field, inField, isWordPart, isWordStart, type Term, termsOfNewWord } from './terms.ts';
 
 /** A term, and where its count stands in the section that last had it. */
@@ -8,18 +9,25 @@ interface Tally {
   countAt: number;
 }
 
+export interface CountedText {
+  text: string;
+  units: Uint16Array;
+}
+
 const MOST_REMEMBERED = 200_000;
-const FNV_PRIME = 0x01000193;
 const START = 1;
 const PART = 2;
 
-const classOf = (character: string): number =>
-  (isWordStart(character) ? START : 0) | (isWordPart(character) ? PART : 0);
-const ASCII_CLASSES = Uint8Array.from({ length: 128 }, (_, code) => classOf(String.fromCharCode(code)));
+const classOf = (code: number): number =>
+  (isWordStart(String.fromCharCode(code)) ? START : 0) | (isWordPart(String.fromCharCode(code)) ? PART : 0);
+const ASCII_CLASSES = Uint8Array.from({ length: 128 }, (_, code) => classOf(code));
 
-const wordsByHash = new Map<number, { word: string; tallies: Tally[] }>();
+/** A word is known by two unrelated hashes of 31 bits: the key, and `check`. */
+const wordsByHash = new Map<number, { check: number; tallies: Tally[] }>();
 const talliesByTerm = new Map<Term, Tally>();
 let currentSection = 0;
+
+export const countedText = (text: string): CountedText => ({ text, units: codeUnits(text) });
 
 function tallyOf(term: Term): Tally {
   let tally = talliesByTerm.get(term);
@@ -30,12 +38,10 @@ function tallyOf(term: Term): Tally {
   return tally;
 }
 
-function learn(word: string, hash: number): Tally[] {
+function learn(word: string, hash: number, check: number): Tally[] {
   const tallies: Tally[] = [];
   for (const term of termsOfNewWord(word)) tallies.push(tallyOf(term));
-  // A long slice is a view that would keep its whole file alive, so a copy is kept.
-  if (tallies.length > 0)
-    wordsByHash.set(hash, { word: word.length > 12 ? Buffer.from(word).toString() : word, tallies });
+  wordsByHash.set(hash, { check, tallies });
   return tallies;
 }
 
@@ -54,19 +60,26 @@ export class TermCounter {
   }
 
   /** Counts the same words that `words` finds. */
-  count(text: string, field: Field, from = 0, to = text.length): void {
+  count({ text, units }: CountedText, field: Field, from = 0, to = units.length): void {
     let start = -1;
     let hash = 0;
+    let check = 0;
     for (let at = from; at <= to; at++) {
-      const code = at < to ? text.charCodeAt(at) : 0;
-      const kind = code < 128 ? (ASCII_CLASSES[code] as number) : classOf(text.charAt(at));
-      if (start >= 0 && kind & PART) hash = Math.imul(hash ^ code, FNV_PRIME);
-      else if (start >= 0) {
-        if (at - start > 1) this.countWord(text.slice(start, at), hash >> 1, field);
+      const code = at < to ? (units[at] as number) : 0;
+      const kind = code < 128 ? (ASCII_CLASSES[code] as number) : classOf(code);
+      if (kind & (start < 0 ? START : PART)) {
+        if (start < 0) start = at;
+        hash = Math.imul(hash ^ code, 0x01000193);
+        check = Math.imul((check >>> 15) ^ (check + code), 0x2c1b3c6d);
+      } else if (start >= 0) {
+        if (at - start > 1) {
+          const known = wordsByHash.get(hash >> 1);
+          const isKnown = known !== undefined && known.check === check >> 1;
+          this.add(isKnown ? known.tallies : learn(text.slice(start, at), hash >> 1, check >> 1), field);
+        }
         start = -1;
-      } else if (kind & START) {
-        start = at;
-        hash = Math.imul(code, FNV_PRIME);
+        hash = 0;
+        check = 0;
       }
     }
   }
@@ -75,10 +88,8 @@ export class TermCounter {
     return new Uint32Array(this.entries);
   }
 
-  private countWord(word: string, hash: number, field: Field): void {
+  private add(tallies: readonly Tally[], field: Field): void {
     const { entries } = this;
-    const known = wordsByHash.get(hash);
-    const tallies = known?.word === word ? known.tallies : learn(word, hash);
     for (let index = 0; index < tallies.length; index++) {
       let tally = tallies[index] as Tally;
       if (field !== 'body') tally = tallyOf(inField(tally.term, field));

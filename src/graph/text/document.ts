@@ -1,5 +1,5 @@
 import type { GraphNode, NodeKind } from '../model.ts';
-import { TermCounter } from './counter.ts';
+import { countedText, TermCounter } from './counter.ts';
 import type { Term } from './terms.ts';
 
 /** The kinds of node that are searched by their text. A symbol is found through its file. */
@@ -33,11 +33,16 @@ const COMMENT_LINE = /[^\S\n]*(?:\/\/|\/?\*|#)/y;
 /** Each line counts for the innermost symbol around it, and a comment for the symbol below it. */
 export function fileTerms(path: string, text: string, symbols: readonly GraphNode[]): TermDocument {
   const counter = new TermCounter();
+  const body = countedText(text);
+  const names = countedText(symbols.map(({ name }) => name).join(''));
+  let nameEnd = 0;
   stretchesBySection(text, symbols).forEach((stretches, section) => {
     counter.startSection();
-    for (let at = 0; at < stretches.length; at += 2) counter.count(text, 'body', stretches[at], stretches[at + 1]);
-    if (section === 0) counter.count(path.replace(/\.\w+$/, ''), 'path');
-    else counter.count((symbols[section - 1] as GraphNode).name, 'name');
+    for (let at = 0; at < stretches.length; at += 2) counter.count(body, 'body', stretches[at], stretches[at + 1]);
+    const nameStart = nameEnd;
+    nameEnd += symbols[section - 1]?.name.length ?? 0;
+    if (section === 0) counter.count(countedText(path.replace(/\.\w+$/, '')), 'path');
+    else counter.count(names, 'name', nameStart, nameEnd);
   });
   return { symbols: symbols.map((symbol) => symbol.id.slice(path.length + 2)), entries: counter.finish() };
 }
@@ -47,8 +52,8 @@ export function proseTerms(node: GraphNode): TermDocument {
   const counter = new TermCounter();
   counter.startSection();
   // Where there is a title, the name is only a hash or a number.
-  counter.count(`${node.signature ?? node.name}\n${node.doc?.slice(0, LONGEST_PROSE) ?? ''}`, 'body');
-  counter.count(node.path, 'path');
+  counter.count(countedText(`${node.signature ?? node.name}\n${node.doc?.slice(0, LONGEST_PROSE) ?? ''}`), 'body');
+  counter.count(countedText(node.path), 'path');
   return { symbols: [], entries: counter.finish() };
 }
 

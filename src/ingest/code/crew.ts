@@ -2,16 +2,18 @@
 import { existsSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import type { Worker } from 'node:worker_threads';
+import { INDEX_WORKER } from '../../platform/code-cache.ts';
 
 /** Only the bundle has it. From the sources, all work is done on this thread. */
-export const WORKER_FILE = fileURLToPath(new URL('worker.js', import.meta.url));
+export const WORKER_FILE = fileURLToPath(new URL('cli.js', import.meta.url));
 
 /** Enough to keep a worker busy while this thread works on a task of its own. */
 const TASKS_AHEAD = 4;
 
-/** A worker answers each task with one list of results, in order. */
+/** A worker says `ready`, and then answers each task with one list of results, in order. */
 export class Crew {
   private readonly assigned = new Map<Worker, object[]>();
+  private readonly starting = new Set<Worker>();
   private waiting: object[] = [];
   private readonly finished: unknown[][] = [];
   private wake = (): void => {};
@@ -22,6 +24,11 @@ export class Crew {
 
   get size(): number {
     return this.assigned.size;
+  }
+
+  /** Whether every worker has loaded its code. */
+  get isReady(): boolean {
+    return this.starting.size === 0;
   }
 
   /** For a message that has no answer. */
@@ -54,11 +61,14 @@ export class Crew {
 
   private hire(maxYoungGenerationSizeMb: number): void {
     const worker = new (process.getBuiltinModule('node:worker_threads').Worker)(WORKER_FILE, {
+      argv: [INDEX_WORKER],
       resourceLimits: { maxYoungGenerationSizeMb },
     });
     const own: object[] = [];
     this.assigned.set(worker, own);
-    worker.on('message', (results: unknown[]) => {
+    this.starting.add(worker);
+    worker.on('message', (results: unknown[] | 'ready') => {
+      if (results === 'ready') return void this.starting.delete(worker);
       own.shift();
       this.finished.push(results);
       this.feed(worker, own);
@@ -68,6 +78,7 @@ export class Crew {
     worker.on('error', () => {});
     worker.on('exit', () => {
       this.assigned.delete(worker);
+      this.starting.delete(worker);
       this.waiting.push(...own.splice(0));
       this.wake();
     });

@@ -7,6 +7,7 @@ import type { FileFacts } from '../../languages/facts.ts';
 import type { Extractor, Language } from '../../languages/language.ts';
 import { languageOf } from '../../languages/registry.ts';
 import { findRouting } from '../../languages/routing/find.ts';
+import { noteCodeUsed } from '../../platform/code-cache.ts';
 import { messageOf, UserError } from '../../platform/errors.ts';
 import { decodeText } from '../../platform/files.ts';
 import type { FileRecord, Publication } from '../../store/sqlite/ledger.ts';
@@ -19,6 +20,8 @@ export interface Job extends Suspect {
   /** The content's hash at the last update. */
   knownHash?: string | null;
   crashesParser?: boolean;
+  /** It is one of many files of its language. */
+  isOfMany?: boolean;
 }
 
 export interface ReadTask {
@@ -51,6 +54,7 @@ export interface FileResult extends FileRecord {
 const extractors = new Map<Language, Promise<Extractor>>();
 
 export function extractorOf(language: Language): Promise<Extractor> {
+  if (!extractors.has(language)) noteCodeUsed(language.name);
   const extractor = extractors.get(language) ?? language.loadExtractor();
   extractors.set(language, extractor);
   return extractor;
@@ -101,7 +105,7 @@ async function contentOf(
 
 export async function readFile(
   root: string,
-  { path, stamp, size, knownHash, crashesParser }: Job,
+  { path, stamp, size, knownHash, crashesParser, isOfMany }: Job,
   trail?: Trail,
 ): Promise<FileResult> {
   const language = languageOf(path);
@@ -118,6 +122,7 @@ export async function readFile(
   result.skipped = crashesParser ? 'crashes the parser' : (reasonToSkipText(text, lines, !!language) ?? null);
   if (result.skipped) return result;
   const extractor = language && (await extractorOf(language));
+  if (isOfMany) extractor?.expectMuch?.();
   if (extractor) trail?.note(path);
   try {
     result.content = await contentOf(path, text, lines, language, extractor);

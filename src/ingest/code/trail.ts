@@ -2,6 +2,7 @@
 // tries the files that a dead one left behind in a process of their own.
 import { closeSync, constants, openSync, readdirSync, rmSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
+import { INDEX_WORKER } from '../../platform/code-cache.ts';
 import { readSmallFile } from '../../platform/files.ts';
 import { WORKER_FILE } from './crew.ts';
 
@@ -51,7 +52,7 @@ export function leftBehind(folder: string): Set<string> {
 /** Keeps the verdict until the update ends, in case another file ends this one too. */
 export function crashesParser(root: string, path: string, folder: string, number: number): boolean {
   const { spawnSync } = process.getBuiltinModule('node:child_process');
-  const { signal, status } = spawnSync(process.execPath, [WORKER_FILE, root, path], {
+  const { signal, status } = spawnSync(process.execPath, [WORKER_FILE, INDEX_WORKER, root, path], {
     stdio: 'ignore',
     timeout: TRIAL_MS,
   });

@@ -3,7 +3,8 @@
 import { dirname } from 'node:path';
 import { CODE_EDGE_KINDS, type GraphEdge } from '../../graph/model.ts';
 import type { FileFacts } from '../../languages/facts.ts';
-import { languages } from '../../languages/registry.ts';
+import { languageOf, languages } from '../../languages/registry.ts';
+import { groupBy } from '../../platform/collections.ts';
 import { type OnProgress, pacer } from '../../platform/progress.ts';
 import { changedKeys, pathKeys } from '../../resolve/outward.ts';
 import type { SqliteChanges } from '../../store/sqlite/changes.ts';
@@ -31,8 +32,10 @@ export interface UpdateCounts {
 
 const RESOLVED_KINDS = CODE_EDGE_KINDS.filter((kind) => kind !== 'DEFINES');
 
-/** By this many files, the parser and the workers have loaded. */
+/** By this many files, the parser has loaded. */
 const FILES_OF_A_BUILD = 4;
+
+const MANY_FILES = 30;
 
 export class Update {
   private readonly changes: SqliteChanges;
@@ -83,8 +86,10 @@ export class Update {
     const { root, trailFolder } = whole;
     const before = new Map(this.changes.wasEmpty ? [] : whole.jobs.map(({ path }) => [path, this.ledger.file(path)]));
     const doubtful = leftBehind(trailFolder);
+    const byLanguage = groupBy(whole.jobs, ({ path }) => languageOf(path));
     const jobs = whole.jobs.map((job, at) => ({
       ...job,
+      isOfMany: (byLanguage.get(languageOf(job.path))?.length ?? 0) >= MANY_FILES,
       knownHash: before.get(job.path)?.hash,
       crashesParser: doubtful.has(job.path) && crashesParser(root, job.path, trailFolder, at),
     }));
@@ -93,7 +98,7 @@ export class Update {
     for await (const result of crew.share(readTasks(root, trailFolder, jobs), readFiles)) {
       this.store(result, before.get(result.path));
       if (result.language && !this.usedLanguages.has(result.language)) await this.addLanguage(result.language);
-      if (this.parsed.size === FILES_OF_A_BUILD) this.endTuning ??= tuneForBuild(plan);
+      if (this.parsed.size >= FILES_OF_A_BUILD && crew.isReady) this.endTuning ??= tuneForBuild(plan);
       await pace(++done);
     }
   }

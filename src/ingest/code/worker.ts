@@ -26,13 +26,12 @@ async function handle(message: ReadTask | LedgerCopy | LinkTask): Promise<void> 
   }
 }
 
-if (parentPort) {
+export async function work([root = '', path = '']: readonly string[]): Promise<void> {
+  if (!parentPort) return void (await readFile(root, { path, stamp: 0, size: 0 }));
   // A failure ends the worker, and the main thread takes over its tasks.
   let last = Promise.resolve();
   parentPort.on('message', (message) => {
     last = last.then(() => handle(message));
   });
-} else {
-  const [root = '', path = ''] = process.argv.slice(2);
-  void readFile(root, { path, stamp: 0, size: 0 });
+  parentPort.postMessage('ready');
 }

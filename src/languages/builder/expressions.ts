@@ -95,7 +95,8 @@ export class ExpressionBuilder {
 
   /** One position of a tuple, counted from the end if negative, and `otherwise` for what is not a tuple. */
   item(value: Expr, position: number, otherwise: Expr = UNKNOWN): Expr {
-    return this.list(Op.Item, position, [value, otherwise]);
+    // One number that the engine holds as a float, as a parsed literal is, would slow all later files' code.
+    return this.list(Op.Item, position | 0, [value, otherwise]);
   }
 
   /** The member `key` of a value that has it, and otherwise the value itself, as `await` treats a promise. */

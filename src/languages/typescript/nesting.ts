@@ -1,4 +1,5 @@
 // The parser is native and recursive, so extreme nesting would overflow its stack and end the whole process.
+import { codeUnits } from '../../platform/code-units.ts';
 import { UserError } from '../../platform/errors.ts';
 
 /** What each costs in stack, roughly: a bracket, an element, and an operator or keyword. */
@@ -36,12 +37,16 @@ class DepthGauge {
   /** For each open bracket: the floor and depth outside it, and 1 if it is a template's `${`. */
   private readonly outer: number[] = [];
 
-  constructor(private readonly text: string) {}
+  private readonly units: Uint16Array;
+
+  constructor(private readonly text: string) {
+    this.units = codeUnits(text);
+  }
 
   scan(): void {
-    const { text } = this;
-    for (let at = 0; at < text.length; at++) {
-      const code = text.charCodeAt(at);
+    const { units } = this;
+    for (let at = 0; at < units.length; at++) {
+      const code = units[at] as number;
       if (code === 32) continue;
       at = isWordCode(code) ? this.word(at) : this.mark(at);
       if (this.depth > LIMIT || this.angles > MOST_BRACKETS) throw tooDeep();
@@ -50,18 +55,18 @@ class DepthGauge {
 
   /** This and the next two return the offset of the last character that they read. */
   private word(start: number): number {
-    const { text } = this;
+    const { text, units } = this;
     let last = start;
-    while (last + 1 < text.length && isWordCode(text.charCodeAt(last + 1))) last++;
-    const word = last - start < 7 ? NESTING_WORD_AT[wordSlot(last + 1 - start, text.charCodeAt(start))] : undefined;
+    while (last + 1 < units.length && isWordCode(units[last + 1] as number)) last++;
+    const word = last - start < 7 ? NESTING_WORD_AT[wordSlot(last + 1 - start, units[start] as number)] : undefined;
     if (word && text.startsWith(word, start)) this.depth = word === 'case' ? this.floor : this.depth + LINK;
     return last;
   }
 
   private mark(at: number): number {
-    const { text } = this;
-    const mark = text[at];
-    const next = at + 1 < text.length ? text[at + 1] : '';
+    const { text, units } = this;
+    const mark = String.fromCharCode(units[at] as number);
+    const next = at + 1 < units.length ? String.fromCharCode(units[at + 1] as number) : '';
     switch (mark) {
       case '(':
       case '[':
@@ -123,9 +128,9 @@ class DepthGauge {
 
   /** A quote that its line does not close is no string, but part of a regular expression or an element's text. */
   private quoted(start: number, quote: string): number {
-    const { text } = this;
-    for (let at = start + 1; at < text.length; at++) {
-      const character = text[at];
+    const { text, units } = this;
+    for (let at = start + 1; at < units.length; at++) {
+      const character = String.fromCharCode(units[at] as number);
       if (character === quote) return at;
       if (character === '\\') at++;
       else if (quote !== '`') {

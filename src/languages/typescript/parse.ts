@@ -24,6 +24,11 @@ const REPAIR_BUDGET = 8_000_000;
 
 let charactersParsed = 0;
 
+/** The two ways of transfer give nodes of different shapes, so a build is faster if it sees only one. */
+export function expectMuch(): void {
+  charactersParsed = RAW_TRANSFER_AFTER;
+}
+
 export function dialectOf(path: string): Dialect {
   if (/\.d\.[cm]?ts$/i.test(path)) return 'dts';
   if (/\.[cm]?ts$/i.test(path)) return 'ts';

@@ -31,7 +31,7 @@ const MODIFIERS = new Set([
  * uses, so that what its set-up and hooks reach counts for those tests.
  */
 export function lowerTest(cx: Lowering, node: CallExpression): boolean {
-  if (node.arguments.length < 2) return false;
+  if (node.arguments.length < 2 || !node.arguments.some(isFunction)) return false;
   const words = calleeWords(node.callee).filter((word, position) => position > 0 || word !== 'Deno');
   const isSuite = words.some((word) => SUITES.has(word));
   if (
