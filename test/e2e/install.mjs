@@ -17,7 +17,7 @@ function folder(name) {
 }
 
 const tools = folder('tools');
-for (const name of ['node', 'npm', 'npx', 'git', 'sh', 'du']) {
+for (const name of ['node', 'npm', 'npx', 'git', 'sh', 'du', 'sed', 'basename', 'uname']) {
   symlinkSync(execFileSync('which', [name], { encoding: 'utf8' }).trim(), join(tools, name));
 }
 // `npm run` describes this checkout in lower-case variables, which would steer the installs.
