@@ -1,5 +1,6 @@
 // The one walk from a piece of code to what depends on it, shared by `callers`, `impact` and `tests`.
 import { guessesInto } from './guesses.ts';
+import { pathInId } from './ids.ts';
 import type { EdgeKind, GraphEdge, GraphNode } from './model.ts';
 import type { GraphReader } from './ports.ts';
 import { type StandIn, standInsOf } from './stand-ins.ts';
@@ -14,8 +15,10 @@ export interface Walk {
   overriders?: boolean;
   /** Also take a function to depend on the functions nested in it, since it may hand them on unseen. */
   enclosing?: boolean;
-  /** Stop soon after this many dependents. */
+  /** Stop soon after this many dependents, or several times as many edges. */
   most?: number;
+  /** Files that count as seeds with all that they hold, even if not all of it is walked from. */
+  ownFiles?: ReadonlySet<string>;
 }
 
 /** A node, with the first step of its shortest path to a seed. */
@@ -48,9 +51,10 @@ interface Entrance {
   via?: StandIn;
 }
 
-/** Nodes a query. A walk that is limited by `most` takes fewer, so that it stops soon among much-used ones. */
+/** Nodes a query. A walk that is limited by `most` takes fewer where it cannot count their edges first. */
 const BATCH = 250;
-const LIMITED_BATCH = 16;
+const BLIND_BATCH = 16;
+const EDGES_FOR_A_DEPENDENT = 4;
 
 export async function dependents(graph: GraphReader, seeds: readonly GraphNode[], walk: Walk): Promise<Dependents> {
   const walker = new Walker(graph, walk, seeds);
@@ -89,6 +93,7 @@ class Walker {
   readonly reached: Reached[] = [];
   truncated = false;
   private readonly seen: Set<string>;
+  private edgesRead = 0;
 
   constructor(
     private readonly graph: GraphReader,
@@ -100,7 +105,8 @@ class Walker {
 
   /** Asked before more work is done, so a yes means that the result is cut short. */
   isFull(): boolean {
-    this.truncated ||= this.reached.length >= (this.walk.most ?? Number.POSITIVE_INFINITY);
+    const work = Math.max(this.reached.length, this.edgesRead / EDGES_FOR_A_DEPENDENT);
+    this.truncated ||= work >= (this.walk.most ?? Number.POSITIVE_INFINITY);
     return this.truncated;
   }
 
@@ -115,16 +121,42 @@ class Walker {
   }
 
   follow(entrances: readonly Entrance[]): Promise<Reached[]> {
-    return this.step(entrances, async (targets) => {
+    return this.step(entrances, this.fitting, async (targets) => {
       const ids = targets.map((node) => node.id);
-      const edges = await this.graph.edges(ids, 'in', this.walk.kinds ?? ['CALLS', 'USES']);
+      const edges = await this.graph.edges(ids, 'in', this.kinds);
       return this.walk.enclosing ? edges.concat(await this.enclosures(targets)) : edges;
     });
   }
 
   guess(entrances: readonly Entrance[]): Promise<Reached[]> {
-    return this.step(entrances, (targets) => guessesInto(this.graph, targets));
+    const size = this.walk.most === undefined ? BATCH : BLIND_BATCH;
+    return this.step(
+      entrances,
+      async () => size,
+      (targets) => guessesInto(this.graph, targets),
+    );
   }
+
+  private get kinds(): readonly EdgeKind[] {
+    return this.walk.kinds ?? ['CALLS', 'USES'];
+  }
+
+  /** How many of these entrances to take, so that the walk stops soon among much-used ones. */
+  private readonly fitting = async (entrances: readonly Entrance[]): Promise<number> => {
+    if (this.walk.most === undefined || entrances.length === 1) return entrances.length;
+    const ids = entrances.map((entrance) => targetOf(entrance).id);
+    const counts = await this.graph.countEdges(ids, 'in', this.kinds);
+    const { most } = this.walk;
+    let room = Math.max(most - this.reached.length, most / 4);
+    const size = ids.findIndex((id) => {
+      room -= counts.get(id) ?? 0;
+      return room < 0;
+    });
+    if (size !== 0) return size < 0 ? ids.length : size;
+    // One node alone is too much. It is worth its time only while little else has been found.
+    this.truncated ||= this.reached.length >= most / 2;
+    return this.truncated ? 0 : 1;
+  };
 
   private async enclosures(targets: readonly GraphNode[]): Promise<GraphEdge[]> {
     const nested = targets.filter((node) => node.qualname !== node.name && node.props?.member !== true);
@@ -134,11 +166,12 @@ class Walker {
 
   private async step(
     entrances: readonly Entrance[],
+    sizeOfBatch: (next: readonly Entrance[]) => Promise<number>,
     edgesInto: (targets: GraphNode[]) => Promise<GraphEdge[]>,
   ): Promise<Reached[]> {
     const start = this.reached.length;
-    const size = this.walk.most === undefined ? BATCH : LIMITED_BATCH;
-    for (let at = 0; at < entrances.length && !this.isFull(); at += size) {
+    for (let at = 0, size = 0; at < entrances.length && !this.isFull(); at += size) {
+      size = await sizeOfBatch(entrances.slice(at, at + BATCH));
       const batch = new Map<string, Entrance>();
       for (const entrance of entrances.slice(at, at + size)) {
         if (!batch.has(targetOf(entrance).id)) batch.set(targetOf(entrance).id, entrance);
@@ -149,7 +182,8 @@ class Walker {
   }
 
   private async take(edges: readonly GraphEdge[], entrances: ReadonlyMap<string, Entrance>): Promise<void> {
-    const fresh = edges.filter((edge) => !this.seen.has(edge.from));
+    this.edgesRead += edges.length;
+    const fresh = edges.filter(({ from }) => !this.seen.has(from) && !this.walk.ownFiles?.has(pathInId(from)));
     const sources = await this.graph.nodes([...new Set(fresh.map((edge) => edge.from))]);
     const byId = new Map(sources.map((node) => [node.id, node]));
     const isDirect = (edge: GraphEdge): boolean => entrances.get(edge.to)?.via === undefined;

@@ -9,6 +9,7 @@ import type { Need } from '../questions/question.ts';
 import { explained, failedAs } from '../store/database.ts';
 import { LEDGER_TABLES, Ledger } from '../store/sqlite/ledger.ts';
 import type { SqliteReader } from '../store/sqlite/reader.ts';
+import { remembered } from '../store/sqlite/remembered.ts';
 import { SqliteStore } from '../store/sqlite/store.ts';
 import { contextOf } from './context.ts';
 import { findPlace, removeIndex } from './place.ts';
@@ -70,7 +71,7 @@ export class Project {
     return this.using(onProgress, async (index) => {
       if (refresh) await this.refreshIn(index);
       await this.satisfyIn(index, prepared.question.needs ?? []);
-      return index.store.snapshot((graph) => answer(prepared, contextOf(this.root, graph)));
+      return index.store.snapshot((graph) => answer(prepared, contextOf(this.root, remembered(graph))));
     });
   }
 

@@ -16,7 +16,15 @@ export interface Parameter {
 
 const TYPES: Record<string, Parameter['type']> = { number: 'number', boolean: 'boolean', array: 'list' };
 
+const known = new WeakMap<Question['input'], Parameter[]>();
+
 export function parametersOf(question: Question): Parameter[] {
+  const parameters = known.get(question.input) ?? describeFields(question);
+  known.set(question.input, parameters);
+  return [...parameters];
+}
+
+function describeFields(question: Question): Parameter[] {
   return Object.entries(question.input.shape as Record<string, z.ZodMiniType>).map(([name, field]) => {
     const layers = layersOf(field);
     const innermost = layers.at(-1) ?? field;

@@ -10,7 +10,7 @@ import { type Brief, brief, plural, row, some, title } from '../format.ts';
 import { type Context, defineQuestion } from '../question.ts';
 import { byImportance, isWithin } from '../subject.ts';
 import { byDistance, guessedRows, type Link, pickLinks, share } from './links.ts';
-import { answerApart, named, renderApart, withContents } from './targets.ts';
+import { answerApart, cutShort, named, renderApart, startOf } from './targets.ts';
 
 const MOST_WALKED = 2000;
 const MOST_OVERRIDES_NAMED = 3;
@@ -31,7 +31,7 @@ export const callees = defineQuestion({
   ask: (input, context) =>
     answerApart(context.graph, input, async ({ subject, nodes }, sharers) => {
       const { graph } = context;
-      const contents = await withContents(graph, nodes);
+      const { seeds: contents, ownFiles, isPart } = await startOf(graph, nodes);
       const seeds = new Map(contents.map((node) => [node.id, { node, hops: 0, guessed: false }]));
       context.evidence.add(nodes.slice(0, 1));
       const seen = new Map<string, Reached>(seeds);
@@ -40,7 +40,7 @@ export const callees = defineQuestion({
       const guesses = await guessesFrom(graph, unresolved);
       const guessed = await follow(graph, guesses, seen);
       const guessedNames = new Set((await graph.nodes(guesses.map(({ to }) => to))).map(({ name }) => name));
-      const isKept = ({ node }: Reached): boolean => isWithin(node.path, input.in);
+      const isKept = ({ node }: Reached): boolean => isWithin(node.path, input.in) && !ownFiles.has(node.path);
       const rows = share(input.limit, sharers);
       const { shown, total } = pickLinks(context, subject, reached.filter(isKept), rows);
       return {
@@ -49,7 +49,7 @@ export const callees = defineQuestion({
         unresolvedNames: [...new Set(unresolved.map(({ to }) => unresolvedName(to)))].filter(
           (name) => !guessedNames.has(name),
         ),
-        truncated,
+        truncated: truncated || isPart,
       };
     }),
 
@@ -58,7 +58,9 @@ export const callees = defineQuestion({
       const scope = (input.in ? ` in ${input.in}` : '') + (input.depth > 1 ? ` within ${input.depth} hops` : '');
       return [
         callees.total === 0
-          ? `${named(subject)} calls nothing known in ${input.in ?? 'this repository'}.`
+          ? truncated
+            ? cutShort(subject)
+            : `${named(subject)} calls nothing known in ${input.in ?? 'this repository'}.`
           : `${named(subject)} calls or uses ${truncated ? 'at least ' : ''}${plural(callees.total, 'symbol')}${scope}:`,
         ...byDistance(callees, (callee) => [calleeRow(callee)]),
         ...guessedRows(guesses, calleeRow),

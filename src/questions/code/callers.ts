@@ -15,7 +15,7 @@ import {
   unresolvedBeside,
   unresolvedRows,
 } from './links.ts';
-import { answerApart, named, renderApart, withContents } from './targets.ts';
+import { answerApart, cutShort, named, renderApart, startOf } from './targets.ts';
 
 const KINDS: EdgeKind[] = ['CALLS', 'USES', 'EXTENDS', 'HANDLES', 'REQUESTS'];
 const MOST_WALKED = 3000;
@@ -29,10 +29,18 @@ export const callers = defineQuestion({
 
   ask: (input, context) =>
     answerApart(context.graph, input, async ({ subject, nodes }, sharers) => {
-      const seeds = nodes[0]?.qualname === '' ? await withContents(context.graph, nodes) : nodes;
+      const start = nodes[0]?.qualname === '' ? await startOf(context.graph, nodes) : undefined;
+      const seeds = start?.seeds ?? nodes;
       context.evidence.add(nodes.slice(0, 1));
       const most = Math.max(MOST_WALKED / sharers, input.limit);
-      const walk = { depth: input.depth, kinds: KINDS, guesses: true, overriders: true, most };
+      const walk = {
+        depth: input.depth,
+        kinds: KINDS,
+        guesses: true,
+        overriders: true,
+        most,
+        ownFiles: start?.ownFiles,
+      };
       const { reached, truncated } = await dependents(context.graph, seeds, walk);
       const kept = reached.filter(({ node }) => isWithin(node.path, input.in));
       const certain = kept.filter(({ guessed }) => !guessed);
@@ -45,9 +53,9 @@ export const callers = defineQuestion({
         direct: certain.filter(({ hops }) => hops === 1).length,
         inTests: certain.filter(({ node }) => node.role === 'test').length,
         guesses: pickLinks(context, subject, guessed, Math.ceil(rows / 3)),
-        unresolved: await unresolvedBeside(context, seeds, kept, input.in),
+        unresolved: await unresolvedBeside(context, start && truncated ? [] : seeds, kept, input.in),
         recursive: own.some((edge) => edge.to === subject.id),
-        truncated,
+        truncated: truncated || start?.isPart === true,
       };
     }),
 
@@ -63,7 +71,7 @@ export const callers = defineQuestion({
         direct === 0 ? '.' : ':',
       ];
       return [
-        headline.join(''),
+        truncated && callers.total === 0 ? cutShort(subject) : headline.join(''),
         ...byDistance(callers, (link: Link & { code?: string }) => [
           dependentRow(link),
           ...(link.code ? [`    ${link.code}`] : []),

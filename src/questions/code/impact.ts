@@ -18,7 +18,7 @@ import {
   unresolvedBeside,
   unresolvedRows,
 } from './links.ts';
-import { answerApart, named, renderApart, withContents } from './targets.ts';
+import { answerApart, cutShort, named, renderApart, startOf } from './targets.ts';
 
 const KINDS: EdgeKind[] = ['CALLS', 'USES', 'EXTENDS', 'HANDLES', 'REQUESTS'];
 const DEPTH = 3;
@@ -84,7 +84,9 @@ export const impact = defineQuestion({
       return [
         reach.length > 0
           ? `Changing ${named(subject)} may affect ${truncated ? 'at least ' : ''}${reach.join(', ')}${scope}:`
-          : `Nothing known${input.in ? ` in ${input.in}` : ''} depends on ${named(subject)}.`,
+          : truncated
+            ? cutShort(subject)
+            : `Nothing known${input.in ? ` in ${input.in}` : ''} depends on ${named(subject)}.`,
         ...byDistance(dependents, (link) => [dependentRow(link)]),
         ...guessedRows(guesses, dependentRow),
         ...(routes.total > 0 ? ['Routes:', ...routes.shown.map(dependentRow)] : []),
@@ -106,10 +108,14 @@ export async function reachOf(
   depth = DEPTH,
   most = MOST_WALKED,
 ): Promise<{ seeds: GraphNode[]; all: Reached[]; truncated: boolean }> {
-  const seeds = await withContents(graph, nodes);
-  const walk = { depth, kinds: KINDS, guesses: true, overriders: true, enclosing: true, most };
-  const { reached, standIns, truncated } = await dependents(graph, seeds, walk);
-  const tied = [...overriding(nodes, standIns), ...(await importers(graph, nodes, reached))];
+  const { seeds, ownFiles, isPart } = await startOf(graph, nodes);
+  const walk = { depth, kinds: KINDS, guesses: true, overriders: true, enclosing: true, most, ownFiles };
+  const { reached, standIns, truncated: isCut } = await dependents(graph, seeds, walk);
+  const truncated = isCut || isPart;
+  const tied = [
+    ...overriding(nodes, standIns),
+    ...(isCut && reached.length >= most / 2 ? [] : await importers(graph, nodes, reached)),
+  ];
   const tiedIds = new Set(tied.map(({ node }) => node.id));
   return { seeds, all: [...tied, ...reached.filter(({ node }) => !tiedIds.has(node.id))], truncated };
 }

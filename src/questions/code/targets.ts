@@ -1,4 +1,4 @@
-import type { GraphNode } from '../../graph/model.ts';
+import { type GraphNode, SYMBOL_KINDS } from '../../graph/model.ts';
 import type { GraphReader } from '../../graph/ports.ts';
 import { type Brief, brief, place, plural, row, some, title } from '../format.ts';
 import { resolveSubject, type SubjectInput } from '../subject.ts';
@@ -65,17 +65,48 @@ function targetsOf(nodes: GraphNode[], text: string): Target[] {
   return [{ subject: { id: name, kind: 'Module', name, qualname: '', path: '', line: 0, endLine: 0 }, nodes }];
 }
 
-/** These nodes and every symbol declared inside them. A module or a feature holds its files. */
-export async function withContents(graph: GraphReader, nodes: readonly GraphNode[]): Promise<GraphNode[]> {
+/** What stands in place of "nothing" when a walk was cut short, since that would be a false all-clear. */
+export function cutShort(subject: Brief): string {
+  return `${named(subject)} has too many links to follow them all, and those followed gave nothing. Ask about a part of it.`;
+}
+
+interface Start {
+  seeds: GraphNode[];
+  /** The files that are wholly part of the subject. */
+  ownFiles: Set<string>;
+  /** True when the files hold too many symbols, so that only the highest ranked are seeds. */
+  isPart: boolean;
+}
+
+const MOST_SEEDS = 500;
+
+/** Where a walk from these nodes begins. */
+export async function startOf(graph: GraphReader, nodes: readonly GraphNode[]): Promise<Start> {
+  const seeds = await withContents(graph, nodes, MOST_SEEDS);
+  const ownFiles = new Set(seeds.filter(({ kind }) => kind === 'File').map(({ path }) => path));
+  return { seeds, ownFiles, isPart: ownFiles.size > 0 && seeds.length - ownFiles.size >= MOST_SEEDS };
+}
+
+/** These nodes and the symbols declared inside them, of which files give at `most` so many. A module or a feature holds its files. */
+export async function withContents(
+  graph: GraphReader,
+  nodes: readonly GraphNode[],
+  most?: number,
+): Promise<GraphNode[]> {
   const groups = nodes.filter(({ kind }) => kind === 'Module' || kind === 'Feature').map(({ id }) => id);
   const members = await graph.edges(groups, 'in', ['BELONGS_TO', 'IMPLEMENTS']);
-  const files = await graph.nodes(members.map(({ from }) => from));
-  const all = new Map([...nodes, ...files].map((node) => [node.id, node]));
-  for (let level = [...all.keys()]; level.length > 0; ) {
-    const inner = (await graph.edges(level, 'out', ['DEFINES'])).map((edge) => edge.to).filter((id) => !all.has(id));
-    const found = await graph.nodes(inner);
-    for (const node of found) all.set(node.id, node);
-    level = found.map((node) => node.id);
+  const holders = [...nodes, ...(await graph.nodes(members.map(({ from }) => from)))];
+  const paths = holders.filter(({ kind }) => kind === 'File').map(({ path }) => path);
+  const inFiles = paths.length > 0 ? await graph.find({ kinds: SYMBOL_KINDS, paths, order: 'rank', limit: most }) : [];
+  const all = new Map([...holders, ...inFiles].map((node) => [node.id, node]));
+  for (let level = holders.filter(({ kind }) => kind !== 'File'); level.length > 0; ) {
+    const inner = await graph.edges(
+      level.map(({ id }) => id),
+      'out',
+      ['DEFINES'],
+    );
+    level = await graph.nodes(inner.map(({ to }) => to).filter((id) => !all.has(id)));
+    for (const node of level) all.set(node.id, node);
   }
   return [...all.values()];
 }

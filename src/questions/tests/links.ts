@@ -64,6 +64,19 @@ export class Links {
     return this.known.get(node.id) ?? [];
   }
 
+  has(node: GraphNode): boolean {
+    return this.known.has(node.id);
+  }
+
+  /** About how many links each of these has, without loading them. */
+  sizes(nodes: readonly GraphNode[]): Promise<Map<string, number>> {
+    return this.graph.countEdges(
+      nodes.map(({ id }) => id),
+      'in',
+      INCOMING,
+    );
+  }
+
   async load(level: readonly GraphNode[]): Promise<void> {
     const fresh = [...new Map(level.map((node) => [node.id, node])).values()].filter(({ id }) => !this.known.has(id));
     if (fresh.length === 0) return;
@@ -110,7 +123,8 @@ export class Links {
       if (other && id !== node.id) links.push({ node: other, relation, edge });
     };
     for (const edge of incoming) {
-      if (edge.kind === 'DEFINES' || (await this.isOnlyExport(edge, node))) continue;
+      const isOwnFile = edge.kind === 'USES' && edge.from === node.path;
+      if (edge.kind === 'DEFINES' || (isOwnFile && (await this.isOnlyExport(edge)))) continue;
       link(edge.from, edge.kind === 'IMPORTS' ? 'imports' : 'uses', edge);
     }
     for (const edge of outgoing) link(edge.to, edge.kind === 'OVERRIDES' ? 'standIn' : 'part', edge);
@@ -130,8 +144,7 @@ export class Links {
   }
 
   /** A file that only hands a function on, as in `module.exports = { f }`, does not run it. */
-  private async isOnlyExport({ kind, from, lines = [] }: GraphEdge, node: GraphNode): Promise<boolean> {
-    if (kind !== 'USES' || from !== node.path) return false;
+  private async isOnlyExport({ from, lines = [] }: GraphEdge): Promise<boolean> {
     const text = await this.sources.lines(from);
     const statementAt = (line: number): string => text.slice(0, line).findLast((each) => /^\S/.test(each)) ?? '';
     return lines.every((line) => /^((module\.)?exports|export)\b[^(]*$/.test(statementAt(line)));

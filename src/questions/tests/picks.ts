@@ -14,6 +14,7 @@ import { Recorded, type Staleness } from './recorded.ts';
 import { order } from './sample.ts';
 import { type Affected, affectedTests } from './selection.ts';
 import { Sources } from './sources.ts';
+import { ENOUGH } from './static-reach.ts';
 
 export interface TestPick extends TestName {
   /** As the runner knows it. */
@@ -35,6 +36,8 @@ export interface TestSelection {
   sampled: number;
   /** How many tests could be affected. */
   affected: number;
+  /** Set when that is a minimum: in a large project, only `all` follows every path. */
+  truncated?: boolean;
   changed: Brief[];
   /** Changed files that are not code, but may matter. */
   otherFiles: string[];
@@ -53,8 +56,10 @@ export interface SelectOptions {
 /** `change` comes from `changeOf` or `wholeChange`. What the sample rests on is added to the evidence. */
 export function selectTests(context: Context, change: Change, options: SelectOptions = {}): Promise<TestSelection> {
   const sources = new Sources(context);
+  // A walk that stops early may find no test in one folder, or too few for a long list.
+  const wantsAll = options.all === true || options.in !== undefined || (options.limit ?? 0) > ENOUGH.tests;
   return Recorded.use(context, sources, async (recorded) =>
-    present(context, change, await affectedTests(context, change, sources, recorded), options),
+    present(context, change, await affectedTests(context, change, sources, recorded, wantsAll), options),
   );
 }
 
@@ -82,6 +87,7 @@ async function present(
     tests: picks,
     sampled,
     affected: tests.length,
+    truncated: found.isPart || undefined,
     changed: changed.map(brief),
     otherFiles,
     unreached: affected.unreached.map(brief),

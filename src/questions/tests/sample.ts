@@ -36,6 +36,7 @@ interface Entry {
 
 /** Only so many of the weightiest candidates compete, which bounds the time on a large suite. */
 const MOST_RANKED = 3000;
+const MOST_RANKED_OF_A_PART = 200;
 const MOST_SPREAD = 200;
 
 // These were fitted to planted bugs. Without a recording the sample is larger and leans
@@ -55,7 +56,9 @@ export async function order(graph: GraphReader, change: Change, affected: Affect
   const required = byWeight.filter(isRequired);
   const optional = byWeight.filter((candidate) => !isRequired(candidate));
   const least = (optional[0]?.weight ?? 0) * (optional[0]?.basis === 'measured' ? UNLIKELY : 0);
-  const likely = optional.filter(({ weight }) => weight >= least).slice(0, MOST_RANKED);
+  const likely = optional
+    .filter(({ weight }) => weight >= least)
+    .slice(0, affected.isPart ? MOST_RANKED_OF_A_PART : MOST_RANKED);
 
   const entries = await entriesOf(graph, likely, change, affected);
   const picks = spread(entries, limit === undefined ? undefined : limit - required.length);

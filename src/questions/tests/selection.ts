@@ -8,7 +8,7 @@ import { Links, type Step } from './links.ts';
 import { MeasuredWalk } from './measured-reach.ts';
 import type { Recorded, Staleness } from './recorded.ts';
 import type { Sources } from './sources.ts';
-import { staticReach } from './static-reach.ts';
+import { likeliestReach, nearReach, wholeReach } from './static-reach.ts';
 
 export interface Affected {
   candidates: Candidate[];
@@ -16,6 +16,8 @@ export interface Affected {
   unreached: GraphNode[];
   /** True when nothing was found, and the graph knows no test in the language of some changed code. */
   isBlind: boolean;
+  /** True when the walk stopped with enough for a sample, so that more tests could be affected. */
+  isPart: boolean;
   staleness?: Staleness;
   recorded?: Recorded;
   links: Links;
@@ -23,18 +25,24 @@ export interface Affected {
   sources: Sources;
 }
 
+/** With more functions than this, following every path takes longer than a sample is worth. */
+const LARGE_PROJECT = 5000;
+
 export async function affectedTests(
   context: Context,
   change: Change,
   sources: Sources,
   recorded: Recorded | undefined,
+  wantsAll: boolean,
 ): Promise<Affected> {
   const seeds = change.symbols.map(({ node }) => node);
   const links = new Links(context.graph, sources, new Set(seeds.map(({ id }) => id)));
   const inDiff = new Set(change.symbols.filter(({ lines }) => lines.length > 0).map(({ node }) => node.id));
   // Most of a project leads to most of its code, so the whole walk is made only where a recording cannot stand for it.
   const isMeasured = seeds.length > 0 && (await recorded?.isComplete(context.graph, inDiff));
-  const reach = await staticReach(links, seeds, !isMeasured);
+  const mayStop = !isMeasured && !wantsAll && ((await context.graph.counts()).Function ?? 0) > LARGE_PROJECT;
+  const reach = await (isMeasured ? nearReach : mayStop ? likeliestReach : wholeReach)(links, seeds);
+  const isPart = mayStop && [...reach.values()].some(({ node }) => !links.has(node));
   const edited: Step[] = [];
   for (const step of reach.values()) {
     if (!inDiff.has(step.node.id) && (await recorded?.isEdited(step.node))) edited.push(step);
@@ -52,11 +60,12 @@ export async function affectedTests(
 
   const candidates = selection.list();
   const isBlind = candidates.length === 0 && !(await knowsTestsFor(context, seeds));
-  const unreached = unreachedOf(change.symbols, links, recorded);
+  const unreached = unreachedOf(change.symbols, links, recorded, isPart);
   return {
     candidates,
     unreached,
     isBlind,
+    isPart,
     staleness: recorded?.staleness(edited.length),
     recorded,
     links,
@@ -72,12 +81,18 @@ async function knowsTestsFor({ graph }: Context, nodes: readonly GraphNode[]): P
 }
 
 /** Where the language is recorded, what no test ran. Elsewhere, what no path leads to from a test. */
-function unreachedOf(symbols: readonly ChangedSymbol[], links: Links, recorded: Recorded | undefined): GraphNode[] {
+function unreachedOf(
+  symbols: readonly ChangedSymbol[],
+  links: Links,
+  recorded: Recorded | undefined,
+  isPart: boolean,
+): GraphNode[] {
   const families = new Set([...new Set(recorded?.tests.map(({ path }) => path))].map(familyOf));
   const leadsToTest = (start: GraphNode): boolean => {
     const seen = new Set([start]);
     for (const node of seen) {
       if (node.kind === 'Test' || (node.kind === 'Function' && recorded?.has(node.id))) return true;
+      if (isPart && !links.has(node)) return true;
       for (const link of links.from(node)) seen.add(link.node);
     }
     return false;

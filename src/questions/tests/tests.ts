@@ -42,11 +42,12 @@ export const tests = defineQuestion({
     ];
     const shown = fitting(rows, BUDGET_TOKENS);
     const more = data.affected - data.tests.length;
+    const howMany = more === 0 ? 'more tests' : `${data.truncated ? 'at least ' : ''}${plural(more, 'more test')}`;
     return [
       headline(data, given),
       ...shown,
       ...leftOut(rows.length - shown.length, 'narrow with in, or use --json'),
-      ...(more > 0 ? [`… ${plural(more, 'more test')} could be affected; all lists them`] : []),
+      ...(more > 0 || data.truncated ? [`… ${howMany} could be affected; all lists them`] : []),
       ...footnotes(data),
     ].join('\n');
   },
@@ -62,11 +63,12 @@ async function changeAskedAbout({ symbol, file, base }: Input, context: Context)
   return changeOf(context, await readChanges(context.root, base));
 }
 
-function headline({ verdict, changed, otherFiles, affected, sampled, recording }: TestSelection, given: Input): string {
+function headline(data: TestSelection, given: Input): string {
+  const { verdict, changed, otherFiles, affected, sampled, recording, truncated } = data;
   const what = some([...changed.map(title), ...otherFiles], 4);
   if (verdict === 'affected') {
-    const count =
-      given.all || sampled === affected ? plural(affected, 'test') : `${sampled} of ${plural(affected, 'test')}`;
+    const total = `${truncated ? 'at least ' : ''}${plural(affected, 'test')}`;
+    const count = given.all || (sampled === affected && !truncated) ? total : `${sampled} of ${total}`;
     return `${count} for ${what || 'the change'}:`;
   }
   if (verdict === 'unknown') return `Cannot tell which tests ${what} affects: the graph knows no test that could.`;

@@ -3,6 +3,7 @@ import { unresolvedId } from '../../graph/ids.ts';
 import { familyOf } from '../../graph/layout.ts';
 import type { GraphNode } from '../../graph/model.ts';
 import type { GraphReader } from '../../graph/ports.ts';
+import { derived } from '../../graph/remembering.ts';
 import { limit, within } from '../fields.ts';
 import { type Brief, brief, leftOut, plural, row } from '../format.ts';
 import { type Context, defineQuestion } from '../question.ts';
@@ -32,7 +33,17 @@ export const untested = defineQuestion({
 
   ask(input, context): Promise<Data> {
     const sources = new Sources(context);
-    return Recorded.use(context, sources, (recorded) => findUntested(input, context, sources, recorded));
+    return Recorded.use(context, sources, async (recorded) => {
+      const find = (): Promise<Untested> => findUntested(input.in, context.graph, sources, recorded);
+      const found = await (recorded ? find() : derived(context.graph, `untested ${input.in ?? ''}`, find));
+      const functions = await rowsOf(context, found.functions.slice(0, input.limit), measuredIn(recorded));
+      return {
+        functions,
+        untested: found.functions.length,
+        total: found.total,
+        recording: recorded?.staleness(found.edited),
+      };
+    });
   },
 
   render({ functions, untested, total, recording }): string {
@@ -52,41 +63,57 @@ export const untested = defineQuestion({
   },
 });
 
+interface Untested {
+  functions: GraphNode[];
+  total: number;
+  /** How many functions differ from their recording. */
+  edited: number;
+}
+
+function measuredIn(recorded: Recorded | undefined): (node: GraphNode) => boolean {
+  const families = new Set(recorded?.tests.map(({ path }) => familyOf(path)));
+  return (node) => families.has(familyOf(node.path));
+}
+
 async function findUntested(
-  input: { limit: number; in?: string },
-  context: Context,
+  folder: string | undefined,
+  graph: GraphReader,
   sources: Sources,
   recorded: Recorded | undefined,
-): Promise<Data> {
-  const { graph } = context;
-  const measured = new Set(recorded?.tests.map(({ path }) => familyOf(path)));
-  const isMeasured = (node: GraphNode): boolean => measured.has(familyOf(node.path));
+): Promise<Untested> {
+  const isMeasured = measuredIn(recorded);
   const all = await graph.find({ kinds: ['Function'] });
-  const functions = all.filter((node) => node.role === undefined && isWithin(node.path, input.in));
-  const reached = functions.every(isMeasured) ? new Set() : await reachedFromTests(graph, all);
+  const functions = all.filter((node) => node.role === undefined && isWithin(node.path, folder));
+  const reached = functions.every(isMeasured)
+    ? new Set()
+    : await derived(graph, 'reached from tests', () => reachedFromTests(graph, all));
 
   const found: GraphNode[] = [];
   let edited = 0;
-  for (const node of functions.sort(byImportance)) {
+  for (const node of functions) {
     if (await recorded?.isEdited(node)) edited++;
     if (isMeasured(node) ? recorded?.has(node.id) : reached.has(node.id)) continue;
     if (!NO_BODY.test(await sources.text(node))) found.push(node);
   }
-  const shown = found.slice(0, input.limit);
+  return { functions: found.sort(byImportance), total: functions.length, edited };
+}
+
+async function rowsOf(
+  { graph, evidence }: Context,
+  shown: readonly GraphNode[],
+  isMeasured: (node: GraphNode) => boolean,
+): Promise<Row[]> {
   const calls = await graph.edges(
     shown.map(({ id }) => id),
     'in',
     ['CALLS', 'USES'],
   );
-  context.evidence.add(shown);
-  const rows = shown.map(
-    (node): Row => ({
-      ...brief(node),
-      basis: isMeasured(node) ? 'measured' : 'static',
-      callers: new Set(calls.filter(({ to }) => to === node.id).map(({ from }) => from)).size,
-    }),
-  );
-  return { functions: rows, untested: found.length, total: functions.length, recording: recorded?.staleness(edited) };
+  evidence.add(shown);
+  return shown.map((node) => ({
+    ...brief(node),
+    basis: isMeasured(node) ? 'measured' : 'static',
+    callers: new Set(calls.filter(({ to }) => to === node.id).map(({ from }) => from)).size,
+  }));
 }
 
 /** A signature in an interface, a protocol or an abstract class has nothing to test. */
