@@ -21,3 +21,14 @@ export function unresolvedId(name: string): string {
 export function unresolvedName(id: string): string {
   return id.slice(UNRESOLVED_PREFIX.length);
 }
+
+/** The id or path of something in another repository, as in `@shop/src/cart.py::total`. */
+export function toForeign(repository: string, id: string): string {
+  return `@${repository}/${id}`;
+}
+
+/** A folder may be named so too, so the repository counts only if there is one of that name. */
+export function splitForeign(id: string): [repository: string | undefined, id: string] {
+  const [, repository, inner] = /^@([^/]+)\/?(.*)$/s.exec(id) ?? [];
+  return [repository, inner ?? id];
+}

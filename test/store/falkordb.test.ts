@@ -28,7 +28,7 @@ describe.skipIf(lacksFalkor)('FalkorDB', () => {
     const read =
       (call) =>
       (...args) =>
-        team.snapshot((readers) => readers.find(({ pushed }) => pushed.name === name)[call](...args));
+        team.snapshot(({ byName }) => byName.get(name)[call](...args));
     return {
       ...Object.fromEntries(READS.map((call) => [call, read(call)])),
       local,

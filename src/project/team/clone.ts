@@ -37,6 +37,10 @@ export class Clone {
     return { root, commitsOfLines: (...lines) => commitsOfLines(root, ...lines) };
   }
 
+  userName(): string | undefined {
+    return this.output('config', 'user.name');
+  }
+
   private identify(): Pick<Pushed, 'name' | 'origin'> {
     const address = this.output('config', 'remote.upstream.url') ?? this.output('config', 'remote.origin.url');
     const remote = parseRemote(address ?? '');
@@ -53,7 +57,7 @@ export class Clone {
 
 const clones = new Map<string, Clone>();
 
-/** Undefined outside a repository. An empty `folder` is nowhere. */
+/** Undefined outside a repository. */
 export function cloneAround(folder: string): Clone | undefined {
   const root = statOf(folder) && findRoot(folder);
   if (!root || !gitFolders(root)) return undefined;

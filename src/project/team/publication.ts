@@ -3,12 +3,15 @@ import { type Recording, testsOf } from '../../graph/coverage.ts';
 import { guessesFrom } from '../../graph/guesses.ts';
 import { EDGE_KINDS, type GraphEdge, type GraphNode } from '../../graph/model.ts';
 import { TEXT_KINDS, type TextKind } from '../../graph/text/document.ts';
+import { copyLedger } from '../../ingest/code/ledger-copy.ts';
+import { outlineOf } from '../../ingest/libraries/outline.ts';
 import type { Publication } from '../../store/falkordb/entries.ts';
 import type { TextIndex } from '../../store/falkordb/text.ts';
+import { Ledger } from '../../store/sqlite/ledger.ts';
 import type { SqliteReader } from '../../store/sqlite/reader.ts';
 import { allTerms } from '../../store/sqlite/text-index.ts';
 
-export interface Extras extends Pick<Publication, 'name' | 'origin' | 'commit'> {
+export interface Extras extends Pick<Publication, 'name' | 'origin' | 'commit' | 'code'> {
   recording?: Recording;
   /** Given only if source text is to be published. */
   source?(path: string): Promise<string | undefined>;
@@ -16,7 +19,7 @@ export interface Extras extends Pick<Publication, 'name' | 'origin' | 'commit'> 
 
 /** The meta values that only steer this machine's updates. */
 const LOCAL_META =
-  /^(cache\..*|stamp|revision|generation|ranked|listing|lastUpdate|(docs|brain)\.version|architecture\.derivedFrom)$/;
+  /^(cache\..*|stamp|revision|generation|ranked|listing|lastUpdate|languages|(docs|brain)\.version|architecture\.derivedFrom)$/;
 
 export async function publicationOf(graph: SqliteReader, extras: Extras): Promise<Publication> {
   const { recording = { tests: [], symbols: [] }, source, ...identity } = extras;
@@ -40,6 +43,12 @@ export async function publicationOf(graph: SqliteReader, extras: Extras): Promis
     recording,
     source: source && (await valuesOf(paths, source)),
   };
+}
+
+/** Only a work tree's graph has this. */
+export async function codeOf(graph: SqliteReader): Promise<Publication['code']> {
+  const copy = copyLedger(new Ledger(graph.connection), JSON.parse((await graph.meta('languages')) ?? '[]'));
+  return { outline: await outlineOf(copy), facts: copy.facts };
 }
 
 async function valuesOf<Key, Value>(

@@ -11,20 +11,18 @@ import { readRecording } from '../coverage.ts';
 import { withCheckout } from './checkout.ts';
 import { Clone } from './clone.ts';
 import { teamGraph } from './connect.ts';
-import { publicationOf } from './publication.ts';
+import { linkRepositories } from './dependencies.ts';
+import { codeOf, publicationOf } from './publication.ts';
+import { type Synced, syncNotes, type Target } from './sharing.ts';
 
-export interface PushOptions {
-  graph?: string;
-  /** Its name in the graph. */
-  repo?: string;
-  /** Pushes this organisation's brain, and not the clone. */
-  brain?: string;
+export interface PushOptions extends Target {
   source?: boolean;
   onProgress?: OnProgress;
 }
 
 export interface PushReport extends PushResult {
   graph: string;
+  notes: Synced;
 }
 
 export async function pushToTeam(folder: string, options: PushOptions): Promise<PushReport> {
@@ -38,7 +36,9 @@ export async function pushToTeam(folder: string, options: PushOptions): Promise<
     options.onProgress?.('Sending what changed');
     return push(client, publication);
   });
-  return { ...result, graph: client.graph };
+  const { name } = result.pushed;
+  await linkRepositories(client, name, options.onProgress);
+  return { ...result, graph: client.graph, notes: await syncNotes(folder, { ...options, repo: name }) };
 }
 
 type Reading = (send: (publication: Publication) => Promise<PushResult>) => Promise<PushResult>;
@@ -52,7 +52,13 @@ function fromClone(root: string, { repo, source, onProgress }: PushOptions): Rea
         const { name, origin } = new Clone(root).identity;
         const extras = { name: repo ?? name, origin, commit, recording: await readRecording(root) };
         return project.read(async (graph) =>
-          send(await publicationOf(graph, { ...extras, source: source ? contextOf(folder, graph).source : undefined })),
+          send(
+            await publicationOf(graph, {
+              ...extras,
+              code: await codeOf(graph),
+              source: source ? contextOf(folder, graph).source : undefined,
+            }),
+          ),
         );
       }),
     );

@@ -1,12 +1,15 @@
 import { sumOf } from '../../platform/collections.ts';
 import { type Pushed, readPushed } from '../../store/falkordb/layout.ts';
 import { teamGraph } from './connect.ts';
+import { waitingNotes } from './outbox.ts';
 
 export interface TeamStatus {
   graph: string;
   server: string;
   /** Of the server's memory, where it tells. */
   megabytes?: number;
+  /** Notes on this machine that were written while the server was away, and are not yet stored. */
+  waiting: number;
   repositories: (Pick<Pushed, 'name' | 'commit' | 'time' | 'hasSource' | 'edges'> & { nodes: number })[];
 }
 
@@ -15,5 +18,11 @@ export async function teamStatus(graph: string | undefined): Promise<TeamStatus>
   const repositories = (await readPushed(client)).map(({ name, commit, time, hasSource, counts, edges }) => {
     return { name, commit, time, hasSource, nodes: sumOf(Object.values(counts), (count) => count), edges };
   });
-  return { graph: client.graph, server: client.place, megabytes: await client.megabytes(), repositories };
+  return {
+    graph: client.graph,
+    server: client.place,
+    megabytes: await client.megabytes(),
+    waiting: waitingNotes(client).length,
+    repositories,
+  };
 }

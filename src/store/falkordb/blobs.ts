@@ -7,6 +7,10 @@ export function packBlob(content: string | Uint8Array): string {
   return deflateRawSync(content, { level: 3 }).toString('base64');
 }
 
+export function unpackBlob(data: string): Buffer {
+  return inflateRawSync(Buffer.from(data, 'base64'));
+}
+
 export function bytesOf(numbers: Uint32Array): Uint8Array {
   return new Uint8Array(numbers.buffer, numbers.byteOffset, numbers.byteLength);
 }
@@ -24,7 +28,5 @@ export async function readBlobs(
   const keys = wanted.map(([repository, id]) => keyOf(repository, id));
   const cypher = 'UNWIND $keys AS key MATCH (n:Entry {key: key}) RETURN collect([key, n.data])';
   const found = new Map(await client.read<[string, string][]>(cypher, { keys: [...new Set(keys)] }));
-  return keys.map((key) =>
-    found.has(key) ? inflateRawSync(Buffer.from(found.get(key) as string, 'base64')) : undefined,
-  );
+  return keys.map((key) => (found.has(key) ? unpackBlob(found.get(key) as string) : undefined));
 }

@@ -5,10 +5,13 @@ import { messageOf, UserError } from '../../platform/errors.ts';
 import type { Address } from './address.ts';
 import { decode, type Parameters, type Typed, withParameters } from './values.ts';
 
-/** The server cannot be reached just now. */
-export class AwayError extends UserError {}
+/** The server or its graph cannot be used, whatever is asked. */
+export class ServerError extends UserError {}
 
-export class NoGraphError extends UserError {}
+/** The server cannot be reached just now. */
+export class AwayError extends ServerError {}
+
+export class NoGraphError extends ServerError {}
 
 /** The server refused the query itself. */
 export class QueryError extends UserError {}
@@ -131,13 +134,13 @@ export class GraphClient {
     const { place, graph } = this;
     const text = messageOf(error).split('\n', 1)[0] || String((error as NodeJS.ErrnoException).code);
     if (!(error instanceof ReplyError)) return new AwayError(`cannot reach FalkorDB at ${place}: ${text}`);
-    if (/^(WRONGPASS|NOAUTH)/.test(text)) return new UserError(`${place} refused the user name or password`);
+    if (/^(WRONGPASS|NOAUTH)/.test(text)) return new ServerError(`${place} refused the user name or password`);
     if (/^(LOADING|MASTERDOWN|BUSY)/.test(text)) return new AwayError(`FalkorDB at ${place} is not ready: try again`);
-    if (/^ERR unknown command/.test(text)) return new UserError(`${place} is a Redis without the FalkorDB module`);
-    if (/^OOM|mem consumption/.test(text)) return new UserError(`FalkorDB at ${place} is full; nothing was changed`);
-    if (/^READONLY/.test(text)) return new UserError(`${place} is a read-only replica: write to its primary`);
-    if (/^NOPERM/.test(text)) return new UserError(`this user may not do that to the graph "${graph}" at ${place}`);
-    if (/^WRONGTYPE/.test(text)) return new UserError(`"${graph}" at ${place} is not a graph: pick another --graph`);
+    if (/^ERR unknown command/.test(text)) return new ServerError(`${place} is a Redis without the FalkorDB module`);
+    if (/^OOM|mem consumption/.test(text)) return new ServerError(`FalkorDB at ${place} is full; nothing was changed`);
+    if (/^READONLY/.test(text)) return new ServerError(`${place} is a read-only replica: write to its primary`);
+    if (/^NOPERM/.test(text)) return new ServerError(`this user may not do that to the graph "${graph}" at ${place}`);
+    if (/^WRONGTYPE/.test(text)) return new ServerError(`"${graph}" at ${place} is not a graph: pick another --graph`);
     if (/empty key/.test(text))
       return new NoGraphError(`there is no graph "${graph}" at ${place}: run \`codelore team push\``);
     return new QueryError(`FalkorDB: ${text}`);

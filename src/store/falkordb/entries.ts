@@ -23,6 +23,8 @@ export interface Publication extends Pick<Pushed, 'name' | 'origin' | 'commit'> 
   text: Map<TextKind, TextIndex>;
   terms: Map<string, TermDocument>;
   recording: Recording;
+  /** What the resolver knows of each file, and the outline of them all, from which repositories are linked. */
+  code?: { outline: object; facts: Map<string, Uint8Array> };
   /** By path. */
   source?: Map<string, string>;
 }
@@ -87,10 +89,12 @@ export function entriesOf(publication: Publication, textBlobs: readonly Blob[]):
   return entries;
 }
 
-function* blobsOf({ nodes, meta, terms, source, recording }: Publication): Generator<Blob> {
+function* blobsOf({ nodes, meta, terms, code, source, recording }: Publication): Generator<Blob> {
   yield [RANKS, packRanks(nodes)];
   for (const [key, value] of meta) yield [blobId('meta', key), value];
   for (const [path, document] of terms) yield [blobId('terms', path), packTerms(document)];
+  if (code) yield [blobId('outline'), JSON.stringify(code.outline)];
+  for (const [path, bytes] of code?.facts ?? []) yield [blobId('facts', path), bytes];
   for (const [path, text] of source ?? []) yield [blobId('source', path), text];
   if (recording.tests.length === 0) return;
   const symbols = [...groupBy(recording.symbols, ({ symbol }) => symbol)];

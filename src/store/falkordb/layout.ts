@@ -4,13 +4,16 @@
 //   (:Pushed {name, version, data})        one for each repository
 //   (:Entry:<kind> {key, sum, data, …})    a node. `data` is what Codelore reads; the rest is there for Cypher
 //   (:Entry:Name)                          an end of an edge that is no node, such as a deleted file
-//   (:Entry:Blob)                          postings, coverage, source text and other packed values
+//   (:Entry:Blob)                          postings, ranks, facts, coverage, source text and other packed values
+//   (:Dependency {user, library, data})    the edges from one repository into another
+//   (:Note {id, text, data, …})
 import { hash } from 'node:crypto';
 import { NODE_KINDS, type NodeKind } from '../../graph/model.ts';
 import type { TextKind } from '../../graph/text/document.ts';
 import { UserError } from '../../platform/errors.ts';
 import { type GraphClient, NoGraphError, QueryError } from './client.ts';
 
+/** Grows with any change to the above, or to the terms and facts in the blobs, since teammates' versions differ. */
 export const FORMAT = 1;
 
 export const LABELS = [...NODE_KINDS, 'Name', 'Blob'] as const;
@@ -34,6 +37,15 @@ export interface Pushed {
   text: Partial<Record<TextKind, { buckets: number; pages: number }>>;
 }
 
+/** With what is written apart from a push. */
+export interface Listed extends Pushed {
+  /** New with every change to its notes, and empty before the first. */
+  notes: string;
+  /** The repositories that it has edges into, and the versions from which those were worked out. */
+  libraries: string[];
+  linkedWith: string[];
+}
+
 /** An address says nothing about a first commit, and a clone may know only one of the two. */
 export function isAnother(origin: string | undefined, other: string | undefined): boolean {
   return !!origin && !!other && origin !== other && origin.includes('/') === other.includes('/');
@@ -51,6 +63,7 @@ export const blobId = (...parts: (string | number)[]): string => `/${parts.join(
 
 const INDEXED = {
   Entry: ['key', 'nameKey', 'pathKey', 'kindKey'],
+  Note: ['key', 'kindKey'],
   // For people's own queries.
   File: ['path'],
   Function: ['id', 'name'],
@@ -61,17 +74,24 @@ function foreign({ graph }: GraphClient): UserError {
 }
 
 /** The repositories in the graph, by name. */
-export async function readPushed(client: GraphClient): Promise<Pushed[]> {
-  const [format, all = []] =
-    (await client.read<[number, string[]] | undefined>(
-      'MATCH (m:Codelore) OPTIONAL MATCH (p:Pushed) WITH m, collect(p.data) AS all RETURN [m.format, all]',
-    )) ?? [];
+export async function readPushed(client: GraphClient): Promise<Listed[]> {
+  const cypher = `MATCH (m:Codelore) OPTIONAL MATCH (p:Pushed)
+    WITH m, collect([p.data, coalesce(p.notes, ''), coalesce(p.libraries, []), coalesce(p.linkedWith, [])]) AS all
+    RETURN [m.format, all]`;
+  type Row = [data: string | null, notes: string, libraries: string[], linkedWith: string[]];
+  const [format, all = []] = (await client.read<[number, Row[]] | undefined>(cypher)) ?? [];
   if (format === undefined) {
     if (await client.read('MATCH (n) RETURN 1 LIMIT 1')) throw foreign(client);
   } else if (format !== FORMAT) {
-    throw new UserError(`the graph "${client.graph}" is from a newer Codelore (format ${format}): upgrade to use it`);
+    throw new UserError(
+      `the graph "${client.graph}" is from another version of Codelore (format ${format}): use that one`,
+    );
   }
-  return all.map((data): Pushed => JSON.parse(data)).sort((a, b) => (a.name < b.name ? -1 : 1));
+  return all
+    .flatMap(([data, notes, libraries, linkedWith]): Listed[] =>
+      data ? [{ ...JSON.parse(data), notes, libraries, linkedWith }] : [],
+    )
+    .sort((a, b) => (a.name < b.name ? -1 : 1));
 }
 
 /** Like `readPushed`, but first makes the graph if there is none. Any step may be repeated, or run by two at once. */

@@ -49,10 +49,11 @@ export async function push(client: GraphClient, publication: Publication): Promi
       entries: removed.length + added.length + replaced.length,
       edges: [...cut.values()].flat().length + linked.length,
     };
+    const steps = stepsOf(name, difference, entries);
     const byKind = groupBy(publication.nodes, ({ kind }) => kind);
     const pushed: Pushed = {
       name,
-      version: randomUUID(),
+      version: before && steps.length === 0 ? before.version : randomUUID(),
       origin: origin ?? before?.origin,
       commit,
       time: Math.floor(Date.now() / 1000),
@@ -63,7 +64,7 @@ export async function push(client: GraphClient, publication: Publication): Promi
       edges: publication.edges.length,
       text,
     };
-    if (await apply(client, stepsOf(name, difference, entries), before?.version, pushed)) return { pushed, sent };
+    if (await apply(client, steps, before?.version, pushed)) return { pushed, sent };
   }
   throw new UserError(`other pushes of ${name} keep landing first; nothing of this one was written`);
 }
@@ -202,7 +203,7 @@ async function apply(
   });
   const cypher = `MATCH (m:Codelore) OPTIONAL MATCH (old:Pushed {name: $name})
     WITH m, coalesce(old.version, '') AS found WHERE found = $expected
-    MERGE (p:Pushed {name: $name}) SET p.version = $version, p.commit = $commit, p.data = $data, m.version = $version
+    MERGE (p:Pushed {name: $name}) SET p.version = $version, p.commit = $commit, p.data = $data, m.version = randomUUID()
     WITH m ${calls.join(' ')} RETURN true`;
   return (await client.write<boolean | undefined>(cypher, parameters)) ?? false;
 }

@@ -6,6 +6,7 @@ import type { Postings } from '../../graph/text/port.ts';
 import type { Term } from '../../graph/text/terms.ts';
 import { readBlobs } from './blobs.ts';
 import type { GraphClient } from './client.ts';
+import { Kept } from './kept.ts';
 import { blobId, keyOf, LABELS, type Pushed } from './layout.ts';
 import { RANKS, Ranks } from './ranks.ts';
 import { EDGE_ROW, type EdgeRow, NODE_ROW, type NodeRow, STORED_KINDS, toEdges, toNode } from './records.ts';
@@ -25,7 +26,7 @@ function inOrder(edges: GraphEdge[]): GraphEdge[] {
 
 /** One version of one repository. It keeps what it has read, so `TeamGraph` drops it when that version is gone. */
 export class FalkorReader implements GraphReader {
-  private readonly kept = new Map<string, Promise<unknown>>();
+  private readonly kept = new Kept();
 
   constructor(
     readonly client: GraphClient,
@@ -96,12 +97,12 @@ export class FalkorReader implements GraphReader {
 
   async meta(key: string): Promise<string | undefined> {
     if (key === 'generation') return this.pushed.version;
-    return this.keeping(`meta ${key}`, () => this.text(blobId('meta', key)));
+    return this.kept.value(`meta ${key}`, () => this.text(blobId('meta', key)));
   }
 
   async postings(kind: TextKind, terms: readonly Term[]): Promise<Postings> {
     const spread = this.pushed.text[kind];
-    const documents = await this.keeping(`documents ${kind}`, async () =>
+    const documents = await this.kept.value(`documents ${kind}`, async () =>
       withoutLists(documentTable(await this.blobs(pageIds(kind, spread)))),
     );
     const buckets = await this.blobs(spread ? terms.map((term) => bucketId(kind, term, spread)) : []);
@@ -145,7 +146,7 @@ export class FalkorReader implements GraphReader {
   }
 
   private ranks(): Promise<Ranks> {
-    return this.keeping('ranks', async () => new Ranks((await this.blobs([RANKS]))[0]));
+    return this.kept.value('ranks', async () => new Ranks((await this.blobs([RANKS]))[0]));
   }
 
   private async ranked(reading: Promise<NodeRow[]>): Promise<GraphNode[]> {
@@ -181,12 +182,5 @@ export class FalkorReader implements GraphReader {
 
   private async text(id: string): Promise<string | undefined> {
     return (await this.blobs([id]))[0]?.toString();
-  }
-
-  private keeping<Value>(key: string, load: () => Promise<Value>): Promise<Value> {
-    const kept = (this.kept.get(key) as Promise<Value> | undefined) ?? load();
-    if (!this.kept.has(key)) kept.catch(() => this.kept.delete(key));
-    this.kept.set(key, kept);
-    return kept;
   }
 }

@@ -20,7 +20,7 @@ export interface Link {
 }
 
 /** The properties that say nothing to a person. */
-export const INTERNAL = new Set(['key', 'nameKey', 'pathKey', 'kindKey', 'sum', 'data', 'back']);
+export const INTERNAL = new Set(['key', 'nameKey', 'pathKey', 'kindKey', 'sum', 'data', 'back', 'precedence']);
 
 const LONGEST_COPY = 80;
 
