@@ -49,13 +49,18 @@ function apiRoutes({ folder, own, token }: AppOptions): Hono<Env> {
   const onError = (c: Context): Response => c.json({ error: 'The body is larger than 2 MB.' }, 413);
   api.use(requireToken(token), bodyLimit({ maxSize: LARGEST_BODY, onError }));
   api.get('/openapi.json', async (c) => c.json(await openApiDocument()));
-  api.get('/projects', (c) => c.json({ projects: listSources(folder, own), builds: builds.list() } satisfies Listing));
+  api.get('/projects', async (c) =>
+    c.json({ projects: await listSources(folder, own), builds: builds.list() } satisfies Listing),
+  );
   api.post('/brains', async (c) => c.json(builds.start((await jsonBody(c)).owner), 202));
 
   // The routes below are about one graph.
   api.use(async (c, next) => {
     const id = c.req.query('project') ?? own?.id;
-    const source = own && id === own.id ? own : listSources(folder, own).find((each) => !id || each.id === id);
+    const source =
+      own && id === own.id
+        ? own
+        : (await listSources(folder, own, id?.startsWith('team:'))).find((each) => !id || each.id === id);
     if (!source) return c.json({ error: 'There is no such project. /api/projects lists them.' }, 404);
     c.set('source', source);
     return next();

@@ -1,5 +1,5 @@
 import { hostname, networkInterfaces } from 'node:os';
-import type { MiddlewareHandler } from 'hono';
+import type { Context, MiddlewareHandler } from 'hono';
 import { secureHeaders } from 'hono/secure-headers';
 import { timingSafeEqual } from 'hono/utils/buffer';
 
@@ -21,7 +21,7 @@ export function refuseForeigners(hosts: ReadonlySet<string>): MiddlewareHandler 
   return async (c, next) => {
     const host = parsed(`http://${c.req.header('host') ?? ''}`);
     if (!host || !hosts.has(host.hostname))
-      return c.json({ error: 'This server does not go by that name. `codelore serve --allow-host` adds one.' }, 403);
+      return c.json({ error: 'This server does not go by that name. `--allow-host` adds one.' }, 403);
     const origin = c.req.header('origin');
     if (origin !== undefined && parsed(origin)?.host !== host.host)
       return c.json({ error: 'Requests from other sites are refused.' }, 403);
@@ -29,10 +29,11 @@ export function refuseForeigners(hosts: ReadonlySet<string>): MiddlewareHandler 
   };
 }
 
+export const bearerOf = (c: Context): string => /^Bearer +(.+)$/i.exec(c.req.header('authorization') ?? '')?.[1] ?? '';
+
 export function requireToken(token: string): MiddlewareHandler {
   return async (c, next) => {
-    const given = /^Bearer +(.+)$/i.exec(c.req.header('authorization') ?? '')?.[1] ?? '';
-    if (await timingSafeEqual(token, given)) return next();
+    if (await timingSafeEqual(token, bearerOf(c))) return next();
     const error = 'Send the token that `codelore serve` printed, as "Authorization: Bearer TOKEN".';
     return c.json({ error }, 401, { 'WWW-Authenticate': 'Bearer' });
   };

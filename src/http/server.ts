@@ -1,15 +1,14 @@
 import { randomBytes } from 'node:crypto';
-import { once } from 'node:events';
-import { createServer, type Server } from 'node:http';
-import type { AddressInfo } from 'node:net';
+import { createServer } from 'node:http';
 import { dirname, join } from 'node:path';
 import { getRequestListener } from '@hono/node-server';
-import { messageOf, UserError } from '../platform/errors.ts';
+import { UserError } from '../platform/errors.ts';
 import { findRoot, isTooWide } from '../platform/paths.ts';
 import { programFile } from '../platform/program.ts';
 import { createApp } from './app.ts';
 import { inUrl, isEveryAddress, ownHosts } from './guard.ts';
-import { projectSource } from './sources.ts';
+import { listen } from './listen.ts';
+import { projectSource, teamSourceFor } from './sources.ts';
 import { SECRET_VARIABLE } from './webhook.ts';
 
 export interface ServerOptions {
@@ -21,31 +20,21 @@ export interface ServerOptions {
   allowHost: readonly string[];
   /** Whether the webhook answers new issues on GitHub. */
   comment?: boolean;
+  /** Opens the team's graph first, in place of the project. */
+  team?: boolean;
 }
 
 const USUAL_PORT = 4747;
 
-async function listen(server: Server, host: string, port: number | undefined): Promise<number> {
-  try {
-    await once(server.listen(port ?? USUAL_PORT, host), 'listening');
-    return (server.address() as AddressInfo).port;
-  } catch (error) {
-    if ((error as NodeJS.ErrnoException).code !== 'EADDRINUSE')
-      throw new UserError(`cannot listen on ${host}: ${messageOf(error)}`);
-    if (port === undefined) return listen(server, host, 0);
-    throw new UserError(`port ${port} is in use: pick another with --port`);
-  }
-}
-
 /** Gives the page's address. The token is in its fragment, which a browser never sends. */
-export async function startServer({ folder, host, port, allowHost, comment }: ServerOptions): Promise<string> {
+export async function startServer({ folder, host, port, allowHost, comment, team }: ServerOptions): Promise<string> {
   const root = findRoot(folder);
   const token = process.env.CODELORE_TOKEN || randomBytes(24).toString('base64url');
   const secret = process.env[SECRET_VARIABLE];
   if (comment && !secret) throw new UserError(`--comment answers a webhook, which needs ${SECRET_VARIABLE} to be set`);
   const app = createApp({
     folder: root,
-    own: isTooWide(root) ? undefined : projectSource(root),
+    own: team ? await teamSourceFor(root) : isTooWide(root) ? undefined : projectSource(root),
     token,
     hosts: ownHosts(host, allowHost),
     webhook: { secret, comment },
@@ -53,6 +42,6 @@ export async function startServer({ folder, host, port, allowHost, comment }: Se
   });
   // Node's own Request and Response stay, for the clients of GitHub and of models.
   const server = createServer(getRequestListener(app.fetch, { overrideGlobalObjects: false }));
-  const bound = await listen(server, host, port);
+  const bound = await listen(server, host, port, USUAL_PORT);
   return `http://${isEveryAddress(host) ? '127.0.0.1' : inUrl(host)}:${bound}/#token=${encodeURIComponent(token)}`;
 }

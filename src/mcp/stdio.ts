@@ -1,11 +1,13 @@
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
-import { createServer, type ServerOptions } from './server.ts';
+import type { Backend } from './backends.ts';
+import { createServer } from './server.ts';
+import type { ToolSet } from './tools.ts';
 
 const PARENT_CHECK_MS = 1000;
 
 /** Serves until the client goes. An update that is cut short is one transaction, so leaving at once loses nothing. */
-export function serveOverStdio(options: ServerOptions, parent: number): void {
-  serveStdio(() => createServer(options), { onerror: (error) => console.error(`codelore: ${error.message}`) });
+export function serveOverStdio(backend: Backend, tools: ToolSet, parent: number): void {
+  serveStdio(() => createServer(backend, tools), { onerror: (error) => console.error(`codelore: ${error.message}`) });
   process.stdin.once('close', () => process.exit());
   process.stdin.once('end', () => process.exit());
   // A killed host's other children can hold our input open.

@@ -4,27 +4,34 @@ import { symbol } from '../questions/fields.ts';
 import { type Parameter, parametersOf } from '../questions/parameters.ts';
 import type { Question } from '../questions/question.ts';
 import { STARRED } from '../questions/registry.ts';
+import type { Backend } from './backends.ts';
 
 export type ToolSet = 'starred' | 'all';
 
 export const MORE = 'more';
 
-export const INSTRUCTIONS = [
-  "Codelore answers from a graph of this repository's code, tests and history, current as of each call.",
-  'One call usually replaces several searches and file reads: explore for an unfamiliar topic or a bug report,',
-  'callers or impact before changing a symbol, tests after an edit.',
-  'Shared parameters: symbol is a name, Class.method, path or path:line; file and kind (function, class…) pick among',
-  'namesakes; in keeps to a folder; depth counts hops; limit counts rows; projectPath names another repository,',
-  'and brain a GitHub organisation.',
-].join(' ');
+export const instructionsFor = ({ about: [source, selectors] }: Backend): string =>
+  [
+    source,
+    'One call usually replaces several searches and file reads: explore for an unfamiliar topic or a bug report,',
+    'callers or impact before changing a symbol, tests after an edit.',
+    'Shared parameters: symbol is a name, Class.method, path or path:line; file and kind (function, class…) pick among',
+    'namesakes; in keeps to a folder; depth counts hops; limit counts rows;',
+    selectors,
+  ].join(' ');
 
 const EXPLAINED_ONCE = new Set(['file', 'kind', 'in', 'depth', 'limit']);
 
 type Schema = NonNullable<Tool['inputSchema']['properties']>[string];
 
-export function toolsFor(questions: readonly Question[], set: ToolSet): Tool[] {
+export function toolsFor(
+  questions: readonly Question[],
+  set: ToolSet,
+  { selectors }: Pick<Backend, 'selectors'>,
+): Tool[] {
+  const shared = Object.fromEntries(Object.entries(selectors).map(([name, type]) => [name, { type }]));
   const rest = unlisted(questions, set);
-  const listed = questions.filter((question) => !rest.includes(question)).map(toolFor);
+  const listed = questions.filter((question) => !rest.includes(question)).map((question) => toolFor(question, shared));
   return rest.length > 0 ? [...listed, moreTool(rest)] : listed;
 }
 
@@ -42,7 +49,7 @@ export function catalogue(questions: readonly Question[]): string {
   return questions.map((question) => `${question.name}(${usage(question)}): ${question.summary}`).join('\n');
 }
 
-function toolFor(question: Question): Tool {
+function toolFor(question: Question, shared: Record<string, Schema>): Tool {
   const parameters = parametersOf(question);
   const required = parameters.filter((parameter) => parameter.required).map(({ name }) => name);
   const properties = Object.fromEntries(parameters.map((parameter) => [parameter.name, schemaOf(parameter, question)]));
@@ -51,7 +58,7 @@ function toolFor(question: Question): Tool {
     description: question.summary,
     inputSchema: {
       type: 'object',
-      properties: { ...properties, projectPath: { type: 'string' }, brain: { type: 'string' } },
+      properties: { ...properties, ...shared },
       ...(required.length > 0 && { required }),
     },
     annotations: question.writes ? { destructiveHint: !!question.erases } : { readOnlyHint: true },

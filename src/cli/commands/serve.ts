@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { UsageError } from '../../platform/errors.ts';
+import { checkedPort } from '../listening.ts';
 import { print } from '../terminal.ts';
 
 export const summary = 'Open the graph and the chat in a browser, and serve the HTTP API';
@@ -11,6 +11,7 @@ interface Options {
   allowHost?: string[];
   open: boolean;
   comment?: boolean;
+  team?: boolean;
 }
 
 export function define(command: Command): void {
@@ -19,22 +20,20 @@ export function define(command: Command): void {
     .option('--host <address>', 'The address to listen on', '127.0.0.1')
     .option('--allow-host <names...>', 'More names that the server goes by, as behind a proxy')
     .option('--comment', 'Post the triage of each issue that /webhook is told of as a comment on GitHub')
+    .option('--team', "Open the team's graph first, in place of this repository")
     .option('--no-open', 'Do not open a browser, as is done on a terminal')
     .action(serve);
 }
 
-async function serve({ port, host, allowHost = [], open, comment }: Options): Promise<void> {
-  if (port !== undefined && !(/^\d+$/.test(port) && Number(port) < 2 ** 16))
-    throw new UsageError('--port takes a whole number from 0 to 65535.');
-  // Node would take an empty address for every address.
-  if (host.trim() === '') throw new UsageError('--host takes an address, such as 127.0.0.1.');
+async function serve({ port, host, allowHost = [], open, comment, team }: Options): Promise<void> {
   const { startServer } = await import('../../http/server.ts');
   const url = await startServer({
     folder: process.cwd(),
     host,
-    port: port ? Number(port) : undefined,
+    port: checkedPort(host, port),
     allowHost,
     comment,
+    team,
   });
   print(`Codelore is at ${url}`);
   if (!process.stdout.isTTY) return;

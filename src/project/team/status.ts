@@ -1,5 +1,6 @@
 import { sumOf } from '../../platform/collections.ts';
 import { type Pushed, readPushed } from '../../store/falkordb/layout.ts';
+import { cloneAround } from './clone.ts';
 import { teamGraph } from './connect.ts';
 import { waitingNotes } from './outbox.ts';
 
@@ -25,4 +26,11 @@ export async function teamStatus(graph: string | undefined): Promise<TeamStatus>
     waiting: waitingNotes(client).length,
     repositories,
   };
+}
+
+/** The one that `folder` is a clone of comes first. */
+export async function repositoryNames(folder: string): Promise<string[]> {
+  const { readers } = await teamGraph().current();
+  const own = cloneAround(folder)?.among(readers);
+  return [...new Set([...(own ? [own] : []), ...readers])].map(({ pushed }) => pushed.name);
 }

@@ -127,13 +127,17 @@ export class FalkorReader implements GraphReader {
     },
   };
 
-  private async matching<Row>({ kinds, names, paths, under, order, limit }: NodeFilter, row: string): Promise<Row[]> {
+  private async matching<Row>(
+    { kinds, names, namePart, paths, under, order, limit }: NodeFilter,
+    row: string,
+  ): Promise<Row[]> {
     const held = (Object.keys(this.pushed.counts) as NodeKind[]).filter((kind) => kinds?.includes(kind) ?? true);
     const [field, values] = names ? ['nameKey', names] : paths ? ['pathKey', paths] : ['kindKey', held];
     if (values.length === 0 || held.length === 0) return [];
     // `WITH` keeps the planner to the one index that was picked.
     const cypher = `UNWIND $keys AS key MATCH (n:Entry {${field}: key}) WITH n, n.kindKey AS kind, n.path AS path
       WHERE kind IN $kinds AND ($paths IS NULL OR path IN $paths) AND ($under IS NULL OR path STARTS WITH $under)
+        AND ($part IS NULL OR toLower(n.name) CONTAINS $part)
       WITH n ORDER BY ${order === 'time' ? 'n.time IS NULL, n.time DESC,' : ''} n.id
       ${limit === undefined ? '' : 'LIMIT $limit'} RETURN collect(${row})`;
     return this.client.read(cypher, {
@@ -141,6 +145,7 @@ export class FalkorReader implements GraphReader {
       kinds: this.keys(held),
       paths: names && paths,
       under: under ? `${under}/` : null,
+      part: namePart,
       limit,
     });
   }
