@@ -50,6 +50,12 @@ const common = {
 };
 const prelude = `'use strict'; const bundleUrl = require('node:url').pathToFileURL(__filename).href;`;
 
+/** The AI SDK is as large as all the rest, and only a chat with a model needs it. */
+const modelApart = {
+  name: 'model apart',
+  setup: ({ onResolve }) => onResolve({ filter: /model\/loop\.ts$/ }, () => ({ path: './model.js', external: true })),
+};
+
 rmSync('dist', { recursive: true, force: true });
 mkdirSync('dist');
 writeFileSync('dist/package.json', '{ "type": "commonjs" }\n');
@@ -57,11 +63,13 @@ const bundles = await Promise.all([
   build({
     ...common,
     entryPoints: ['src/cli/main.ts'],
+    plugins: [modelApart],
     outfile: 'dist/bundle.js',
     banner: { js: `(function (require, __filename, __dirname) { ${prelude}` },
     footer: { js: '})' },
   }),
   build({ ...common, entryPoints: ['src/index.ts'], outfile: 'dist/library.js', banner: { js: prelude } }),
+  build({ ...common, entryPoints: ['src/chat/model/loop.ts'], outfile: 'dist/model.js', minify: true }),
   buildPages('dist/web'),
 ]);
 // One character beyond ASCII, as in a regular expression, would double the memory and the time that the text takes to load.

@@ -11,6 +11,8 @@ const named = (name: string): object => ({ $ref: `#/components/schemas/${name}` 
 const json = (schema: object): object => ({ content: { 'application/json': { schema } } });
 const record = (properties: object): object => ({ type: 'object', properties, required: Object.keys(properties) });
 
+const EVIDENCE = record({ nodes: listOf(named('Node')), edges: listOf(named('Edge')) });
+
 const SCHEMAS = {
   Node: record({
     id: string,
@@ -22,8 +24,18 @@ const SCHEMAS = {
     endLine: integer,
   }),
   Edge: record({ kind: { enum: EDGE_KINDS }, from: string, to: string }),
-  Answer: record({ text: string, evidence: record({ nodes: listOf(named('Node')), edges: listOf(named('Edge')) }) }),
+  Answer: record({ text: string, evidence: EVIDENCE }),
   Project: record({ id: string, kind: { enum: ['project', 'brain', 'team'] }, name: string, folder: string }),
+  ChatSummary: record({ id: string, title: string, time: integer }),
+  Turn: record({
+    id: string,
+    asked: string,
+    answer: string,
+    steps: listOf(record({ question: string, input: { type: 'object' } })),
+    evidence: EVIDENCE,
+    remembered: listOf(record({ id: string, text: string, time: integer, stale: { type: 'boolean' } })),
+    tokens: integer,
+  }),
   Error: record({ error: string }),
 };
 
@@ -79,13 +91,65 @@ const OTHER_PATHS = {
   },
 };
 
+const CHAT_PATHS = {
+  '/api/chat': {
+    parameters: [PROJECT],
+    get: {
+      operationId: 'chat_status',
+      summary: "Today's tokens and their cap, and the `model` if one is in use",
+      responses: responses(200, 'Never a key', json(record({ tokensToday: integer, dailyTokens: integer }))),
+    },
+    post: {
+      operationId: 'chat',
+      summary: 'Ask in plain words, in a new chat unless one is named. Hanging up stops the answer',
+      requestBody: json({ ...record({ text: string, chatId: string }), required: ['text'] }),
+      responses: responses(
+        200,
+        'Lines of JSON by `type`: `start`, any of `remembered`, `step` and `text`, and `end`, whose `turn` may have an `error`',
+        { content: { 'application/x-ndjson': {} } },
+      ),
+    },
+  },
+  '/api/chats': {
+    parameters: [PROJECT],
+    get: {
+      operationId: 'list_chats',
+      summary: 'The chats about a graph',
+      responses: responses(200, 'The latest first', json(record({ chats: listOf(named('ChatSummary')) }))),
+    },
+  },
+  '/api/chats/{id}': {
+    parameters: [PROJECT, { name: 'id', in: 'path', required: true, schema: string }],
+    get: {
+      operationId: 'get_chat',
+      summary: 'One chat',
+      responses: responses(
+        200,
+        'With its turns',
+        json({ allOf: [named('ChatSummary'), record({ turns: listOf(named('Turn')) })] }),
+      ),
+    },
+    patch: {
+      operationId: 'rename_chat',
+      summary: 'Rename a chat',
+      requestBody: json(record({ title: string })),
+      responses: responses(200, 'Renamed', json(named('ChatSummary'))),
+    },
+    delete: {
+      operationId: 'delete_chat',
+      summary: 'Delete a chat, and forget its answers',
+      responses: responses(200, 'Deleted', {}),
+    },
+  },
+};
+
 export async function openApiDocument(): Promise<object> {
   const questions = (await loadQuestions()).map((question) => [`/api/questions/${question.name}`, pathOf(question)]);
   return {
     openapi: '3.1.0',
     info: { title: 'Codelore', version },
     security: [{ token: [] }],
-    paths: { ...Object.fromEntries(questions), ...OTHER_PATHS },
+    paths: { ...Object.fromEntries(questions), ...OTHER_PATHS, ...CHAT_PATHS },
     components: { schemas: SCHEMAS, securitySchemes: { token: { type: 'http', scheme: 'bearer' } } },
   };
 }

@@ -44,11 +44,16 @@ const QUESTIONS: Record<string, () => Promise<Question>> = {
   cypher: async () => (await import('./cypher.ts')).cypher,
 };
 
-/** Asked like the others, but only of use to the web page, and so listed nowhere. */
+/** Asked like the others, but only of use to the web page and the chat, and so listed nowhere. */
 const FOR_THE_PAGE = new Map<string, () => Promise<Question>>([
   ['map', async () => (await import('./explorer/map.ts')).map],
   ['suggest', async () => (await import('./explorer/suggest.ts')).suggest],
   ['version', async () => (await import('./explorer/version.ts')).version],
+  ['meaning', async () => (await import('./chat/meaning.ts')).meaning],
+  ['suggestions', async () => (await import('./chat/suggestions.ts')).suggestions],
+  ['related_episodes', async () => (await import('./chat/episodes.ts')).relatedEpisodes],
+  ['keep_episode', async () => (await import('./chat/episodes.ts')).keepEpisode],
+  ['forget_episodes', async () => (await import('./chat/episodes.ts')).forgetEpisodes],
 ]);
 
 /** What MCP lists by default. The rest are reached through its `more` tool. */

@@ -11,6 +11,7 @@ Object.assign(process.env, {
   TMPDIR: scratch,
   CODELORE_HOME: join(scratch, 'data'),
   CODELORE_NO_DAEMON: '1',
+  CODELORE_PROVIDER: 'none',
   GIT_CONFIG_GLOBAL: join(scratch, 'home', '.gitconfig'),
   GIT_CONFIG_NOSYSTEM: '1',
 });

@@ -1,5 +1,5 @@
 import { useMemo } from 'react';
-import type { Chat } from '../../src/chat/wire.ts';
+import type { Chat } from '../../src/graph/chats.ts';
 import type { Answer } from '../../src/questions/answer.ts';
 import type { CodeMap } from '../../src/questions/explorer/map.ts';
 import { arrowOf, bubbleOf } from '../../src/questions/explorer/picture.ts';

@@ -25,6 +25,7 @@ const COMMANDS: Record<string, () => Promise<CommandModule>> = {
   notes: () => import('./notes.ts'),
   // Agents and servers
   team: () => import('./team.ts'),
+  ask: () => import('./ask.ts'),
   serve: () => import('./serve.ts'),
   mcp: () => import('./mcp.ts'),
   hook: () => import('./hook.ts'),
