@@ -4,6 +4,7 @@ import { HTTPException } from 'hono/http-exception';
 import { messageOf, UsageError, UserError } from '../platform/errors.ts';
 import { type Build, Builds } from './brains.ts';
 import { changeRoutes } from './changes.ts';
+import { chatRoutes } from './chat.ts';
 import { refuseForeigners, requireToken, strictHeaders } from './guard.ts';
 import { type Env, jsonBody } from './messages.ts';
 import { openApiDocument } from './openapi.ts';
@@ -67,6 +68,7 @@ function apiRoutes({ folder, own, token }: AppOptions): Hono<Env> {
   });
   api.route('/', questionRoutes);
   api.route('/', changeRoutes);
+  api.route('/', chatRoutes);
   return api;
 }
 
