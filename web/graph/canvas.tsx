@@ -5,7 +5,7 @@ import { IconButton } from '../ui/icon-button.tsx';
 import { Failure } from '../ui/notices.tsx';
 import { PALETTES } from './palette.ts';
 import { Stage, type StageEvents } from './stage.ts';
-import { MAP, type Scene } from './use-scene.ts';
+import type { Scene } from './use-scene.ts';
 import type { Viewpoint } from './viewpoint.ts';
 
 interface Props extends StageEvents {
@@ -97,8 +97,9 @@ interface Shot {
   selected?: string;
 }
 
-function frameAll(viewpoint: Viewpoint, { layout, subject }: Scene, atOnce = false): void {
-  viewpoint.frame([...layout.values()], { closest: subject === MAP ? 1.8 : 1.3, atOnce });
+function frameAll(viewpoint: Viewpoint, { layout, shape }: Scene, atOnce = false): void {
+  const beside = { map: 0, fan: 190, free: 50 }[shape];
+  viewpoint.frame([...layout.values()], { closest: shape === 'map' ? 1.6 : 1.15, beside, atOnce });
 }
 
 /** Moves the camera only as far as a new view calls for, and not at all for a save. */
@@ -118,7 +119,7 @@ function follow(viewpoint: Viewpoint, { scene, selected }: Shot, earlier: Shot |
   if (origin(scene) && origin(scene) !== origin(earlier?.scene)) {
     const lit = scene.bubbles.filter(({ hops }) => hops !== undefined);
     frame(lit.flatMap(({ id, parent }) => [id, parent]));
-  } else if (bubble?.state === 'open' && (atOnce || growth > 0)) frame([selected]);
+  } else if (bubble?.state === 'open' && (atOnce || growth > 0 || selected !== earlier?.selected)) frame([selected]);
   else if (atOnce || growth !== 0 || (selected !== earlier?.selected && circle && !viewpoint.sees(circle))) {
     if (bubble?.parent) frame([bubble.parent]);
     else frameAll(viewpoint, scene, atOnce);

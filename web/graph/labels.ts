@@ -1,6 +1,7 @@
 // Sigma's own labels overlap each other, and stand beside a node however large it is. These do neither.
 import type { Bubble } from '../../src/questions/explorer/picture.ts';
-import type { Circle } from './layout.ts';
+import { plural } from '../../src/questions/format.ts';
+import { type Circle, isDot } from './layout/task.ts';
 import type { Palette } from './palette.ts';
 
 /** A bubble, where it is on the screen. */
@@ -9,6 +10,14 @@ export interface Spot extends Circle {
   /** Named in full, however small it is. */
   isStressed: boolean;
   isFaint: boolean;
+  /** Asks for the label on the left (-1) or on the right (1). */
+  side?: number;
+}
+
+export interface Caption {
+  text: string;
+  x: number;
+  y: number;
 }
 
 interface Line {
@@ -28,16 +37,18 @@ interface Label {
 
 type Box = [left: number, top: number, right: number, bottom: number];
 
-const SMALLEST = 11;
+const SMALLEST = 10;
+const USUAL = 12;
 const LARGEST = 20;
-const LEADING = 1.2;
-const LONGEST = 36;
+const LEADING = 1.18;
+const LONGEST = 30;
 /** A bubble inside another is named once its radius is this many pixels. */
 const LEAST_RADIUS = 19;
 const MOST_TRIED = 400;
 
 const fontOf = ({ weight, size }: Line): string => `${weight} ${size}px Inter, system-ui, sans-serif`;
-const cut = (text: string, length: number): string => (text.length > length ? `${text.slice(0, length - 1)}…` : text);
+const cut = (text: string, length: number): string =>
+  text.length > length ? `${text.slice(0, length - 1).replace(/[._ -]+$/, '')}…` : text;
 const heightOf = (lines: readonly Line[]): number => lines.reduce((sum, { size }) => sum + size * LEADING, 0);
 
 export class Labeller {
@@ -51,55 +62,72 @@ export class Labeller {
     this.widths.clear();
   }
 
-  /** Earlier spots and captions have the first claim to room. */
-  draw(spots: readonly Spot[], captions: readonly (Circle & { text: string })[], palette: Palette): void {
-    this.taken = [];
-    const named = spots.filter(({ bubble, r, isStressed }) => isStressed || !bubble.parent || r >= LEAST_RADIUS);
-    for (const spot of named.slice(0, MOST_TRIED)) {
+  /** Earlier spots have the first claim to room, and captions the last. */
+  draw(spots: readonly Spot[], captions: readonly Caption[], palette: Palette): void {
+    const named = spots
+      .filter(({ bubble, r, isStressed }) => isStressed || !bubble.parent || r >= LEAST_RADIUS)
+      .slice(0, MOST_TRIED);
+    const dots = named.filter(({ bubble }) => isDot(bubble));
+    this.taken = dots.map(({ x, y, r }) => [x - r, y - r, x + r, y + r]);
+    for (const spot of named) {
       const label = this.choices(spot).find((choice) => this.claim(choice));
       if (label) this.write(label, palette, spot.isFaint);
     }
     for (const { text, x, y } of captions) {
-      const label = { lines: [{ text, size: 10, weight: 450 }], x, y, hasHalo: true };
+      const label = { lines: [{ text, size: SMALLEST, weight: 450 }], x, y, hasHalo: true };
       if (this.claim(label)) this.write(label, palette, true);
     }
   }
 
   /** The ways to label a spot, best first. */
   private choices(spot: Spot): Label[] {
-    const { bubble, x, y, r, isStressed } = spot;
-    const [folder, name] = partsOf(bubble);
+    const { bubble, x, y, r, isStressed, side } = spot;
+    const { name, hint } = wordsFor(bubble);
     const weight = bubble.kind === 'Module' || bubble.state === 'open' ? 600 : 500;
-    const line = { text: cut(name, LONGEST), size: 12, weight };
-    if (bubble.state === 'open') return [{ lines: [{ ...line, size: 13 }], x, y: y - r, hasHalo: true }];
-
-    const size = Math.min((1.72 * r * line.size) / this.widthOf(line), SMALLEST + r / 14, LARGEST);
-    if (size >= SMALLEST && r >= 12) {
-      const above = { text: folder, size: Math.max(size * 0.62, 10), weight: 450, isMuted: true };
-      const hasRoom = folder !== '' && r > 30 && this.widthOf(above) < 1.5 * r;
-      return [{ lines: [...(hasRoom ? [above] : []), { ...line, size }], x, y }];
+    const line = { text: cut(name, LONGEST), size: USUAL, weight };
+    if (bubble.state === 'open') {
+      const text = bubble.kind === 'File' ? bubble.name : line.text;
+      return [{ lines: [{ ...line, text, size: r > 60 ? 13 : 11 }], x, y: y - r - 8, hasHalo: true }];
     }
-    const small = { ...line, size: SMALLEST };
+    const inside = isDot(bubble) ? undefined : this.within(r, line, hint);
+    if (inside) return [{ lines: inside, x, y }];
     if (bubble.parent && !isStressed) {
-      const length = Math.floor((line.text.length * 1.8 * r) / this.widthOf(small));
-      return [{ lines: [{ ...small, text: cut(line.text, length) }], x, y }];
+      const length = Math.floor((line.text.length * 1.75 * r) / this.widthOf({ ...line, size: SMALLEST }));
+      return [{ lines: [{ ...line, size: SMALLEST, text: cut(line.text, length) }], x, y }];
     }
-    const side = r + 6 + this.widthOf(line) / 2;
+    const reach = r + 7 + this.widthOf(line) / 2;
     const places = [
-      ...(r >= 16 ? [{ x, y, lines: [small] }] : []),
-      { x, y: y + r + 10 },
-      { x, y: y - r - 9 },
-      { x: x + side, y },
-      { x: x - side, y },
+      ...(side ? [{ x: x + side * reach, y }] : []),
+      { x, y: y + r + 9 },
+      { x, y: y - r - 8 },
+      { x: x + reach, y },
+      { x: x - reach, y },
     ];
     return places.map((place) => ({ lines: [line], hasHalo: true, ...place }));
+  }
+
+  /** The whole name on one line or two, as large as a circle allows. */
+  private within(r: number, line: Line, hint: string): Line[] | undefined {
+    if (r < 13) return undefined;
+    const sized = (texts: string[], across: number): Line[] => {
+      const widest = Math.max(...texts.map((text) => this.widthOf({ ...line, text })));
+      const size = Math.floor(Math.min((across * r * USUAL) / widest, SMALLEST + r / 11, LARGEST));
+      return size >= SMALLEST ? texts.map((text) => ({ ...line, text, size })) : [];
+    };
+    const [whole] = sized([line.text], 1.8);
+    if (!whole) {
+      const halves = r >= LEAST_RADIUS ? sized(halvesOf(line.text), 1.65) : [];
+      return halves.length > 0 ? halves : undefined;
+    }
+    const under = { text: hint, size: Math.max(Math.floor(whole.size * 0.7), SMALLEST), weight: 450, isMuted: true };
+    return hint && r > 32 && this.widthOf(under) < 1.55 * r ? [whole, under] : [whole];
   }
 
   private widthOf(line: Line): number {
     const key = `${line.weight} ${line.text}`;
     if (!this.widths.has(key)) {
-      this.pen.font = fontOf({ ...line, size: 12 });
-      this.widths.set(key, this.pen.measureText(line.text).width / 12);
+      this.pen.font = fontOf({ ...line, size: USUAL });
+      this.widths.set(key, this.pen.measureText(line.text).width / USUAL);
     }
     return (this.widths.get(key) as number) * line.size;
   }
@@ -119,7 +147,7 @@ export class Labeller {
     let top = y - heightOf(lines) / 2;
     for (const line of lines) {
       const middle = top + (line.size * LEADING) / 2;
-      pen.font = fontOf({ ...line, size: Math.floor(line.size) });
+      pen.font = fontOf(line);
       pen.fillStyle = isFaint || line.isMuted ? palette.muted : palette.text;
       if (hasHalo) pen.strokeText(line.text, x, middle);
       pen.fillText(line.text, x, middle);
@@ -128,8 +156,17 @@ export class Labeller {
   }
 }
 
-/** A module's folder, and the rest of its name. */
-function partsOf({ kind, name }: Bubble): [string, string] {
-  const end = kind === 'Module' ? name.lastIndexOf('/') + 1 : 0;
-  return [name.slice(0, end), name.slice(end)];
+/** `cors/index.ts` is known by its folder, and `src/cors` by its end. */
+function wordsFor({ kind, name, files }: Bubble): { name: string; hint: string } {
+  const parts = name.split('/');
+  if (kind === 'File' && parts.length === 2) return { name: parts[0] as string, hint: parts[1] as string };
+  if (kind !== 'Module' && kind !== 'Repo') return { name, hint: '' };
+  return { name: parts.at(-1) as string, hint: files && files > 1 ? plural(files, 'file') : '' };
+}
+
+/** Breaks a name between the two words that are nearest its middle. */
+function halvesOf(name: string): string[] {
+  const breaks = [...name.matchAll(/(?<=[^\W_][ _-])(?=[^_])|(?<=[a-z])(?=[A-Z.])/g)].map(({ index }) => index);
+  const [at] = breaks.sort((a, b) => Math.abs(2 * a - name.length) - Math.abs(2 * b - name.length));
+  return at ? [name.slice(0, at).trimEnd(), name.slice(at)] : [name];
 }

@@ -61,7 +61,13 @@ export class Moves {
     return this.to({ hide: hide.includes(kind) ? hide.filter((each) => each !== kind) : [...hide, kind] });
   }
 
-  private holds(outer: string, inner: string | undefined): boolean {
-    return inner !== undefined && (inner === outer || this.holds(outer, this.bubble(inner)?.parent));
+  /** What holds a bubble, outermost first. */
+  around(id: string | undefined): Bubble[] {
+    const parent = this.bubble(this.bubble(id)?.parent);
+    return parent ? [...this.around(parent.id), parent] : [];
+  }
+
+  private holds(outer: string, inner: string): boolean {
+    return inner === outer || this.around(inner).some(({ id }) => id === outer);
   }
 }

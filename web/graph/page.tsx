@@ -1,27 +1,26 @@
-import { List, X } from 'lucide-react';
+import { List } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, useState } from 'react';
-import { Link, useLocation } from 'wouter';
+import { useLocation } from 'wouter';
 import { NODE_KINDS } from '../../src/graph/model.ts';
 import type { Picture } from '../../src/questions/explorer/picture.ts';
 import { plural } from '../../src/questions/format.ts';
-import { inProject } from '../address.ts';
 import { colourOf, Dot, kindName, shownKind } from '../ui/kinds.tsx';
 import { Failure, Loading } from '../ui/notices.tsx';
 import { Canvas } from './canvas.tsx';
 import { Inspector } from './inspector/inspector.tsx';
+import { HeatLegend, Mode } from './mode.tsx';
 import { Moves } from './moves.ts';
 import { Outline } from './outline.tsx';
-import { HEAT } from './palette.ts';
 import { Search } from './search.tsx';
-import { usePicture } from './use-picture.ts';
-import { MAP, useScene } from './use-scene.ts';
+import { MOST_NEIGHBOURS, usePicture } from './use-picture.ts';
+import { useScene } from './use-scene.ts';
 import { isMap, useView } from './view.ts';
 
 export function GraphPage(): ReactNode {
   const [, navigate] = useLocation();
   const view = useView();
   const { picture, asked, error, isLoading } = usePicture(view);
-  const [scene, drawn] = useScene(picture, isMap(view) ? MAP : `${view.around} ${view.turn}`, view.hide ?? []);
+  const [scene, drawn] = useScene(picture, view);
   const [isListed, setIsListed] = useState(false);
   const isCurrent = !isLoading && drawn === picture;
   // An earlier view's picture must not reopen what this view has closed.
@@ -61,39 +60,16 @@ export function GraphPage(): ReactNode {
         {!error && picture?.bubbles.length === 0 && <p className="empty">There is nothing to draw here.</p>}
       </div>
       <div className="footer">
-        {picture && <Filters picture={picture} moves={moves} />}
+        {view.impact ? <HeatLegend /> : picture && <Filters picture={picture} moves={moves} />}
         {scene && (
           <p className="count" role="status" aria-busy={!isCurrent}>
             <span>{`${plural(scene.bubbles.length, 'node')}, ${plural(scene.arrows.length, 'edge')}`}</span>
             {picture?.isCut && ' · No room to open more'}
+            {view.around && ` · At most ${MOST_NEIGHBOURS} for each kind of link`}
             {isMap(view) && <span className="wide-only"> · Double-click to expand</span>}
           </p>
         )}
       </div>
-    </div>
-  );
-}
-
-/** Says what is shown when that is not the plain map, and leads back. */
-function Mode({ moves, asked }: { moves: Moves; asked?: string }): ReactNode {
-  const { impact, around, chat, node } = moves.view;
-  if (!impact && !around && !chat) return null;
-  const name = moves.bubble(around ?? impact)?.name ?? (around ?? impact)?.split('::').at(-1);
-  return (
-    <div className="mode panel">
-      <span className="muted">{chat ? 'Reasoning path' : around ? 'Neighbours of' : 'Impact of'}</span>
-      <strong className="truncate">{chat ? asked : name}</strong>
-      {chat && <Link href={inProject('/chat', { chat })}>Back to chat</Link>}
-      {impact &&
-        [1, 2, 3].map((hops) => (
-          <span key={hops} className="badge wide-only">
-            <Dot colour={HEAT[hops] as string} />
-            {plural(hops, 'hop')}
-          </span>
-        ))}
-      <Link className="icon-button" href={moves.afresh({ node })} aria-label="Back to the map" title="Back to the map">
-        <X />
-      </Link>
     </div>
   );
 }

@@ -1,7 +1,6 @@
-import type { Bubble } from '../../src/questions/explorer/picture.ts';
+import { type Bubble, isAside } from '../../src/questions/explorer/picture.ts';
 import type { Theme } from '../shell/theme.ts';
-import { colourOf } from '../ui/kinds.tsx';
-import { isAside } from './layout.ts';
+import { colourOf, GREY } from '../ui/kinds.tsx';
 
 export interface Palette {
   page: string;
@@ -20,22 +19,20 @@ export const PALETTES: Record<Theme, Palette> = {
 /** By hops from a change. */
 export const HEAT = ['#746df2', '#ea4150', '#f08030', '#e0b420'];
 export const CYCLE = '#ea4150';
-const GREY = '#8a91a5';
 
 export function inkOf(bubble: Bubble, isTracing: boolean): string {
-  if (isTracing) return HEAT[bubble.hops ?? -1] ?? GREY;
-  return isAside(bubble) ? GREY : colourOf(bubble);
+  if (!isTracing) return isAside(bubble) ? GREY : colourOf(bubble);
+  if (bubble.hops === undefined) return GREY;
+  return bubble.role === 'test' ? colourOf(bubble) : (HEAT[bubble.hops] ?? GREY);
 }
 
 const channels = (hex: string): number[] => [1, 3, 5].map((at) => Number.parseInt(hex.slice(at, at + 2), 16));
 
-/** `share` of one colour over another, opaque. */
-export function mix(ink: string, ground: string, share: number): string {
+/** What looks, over `ground`, like a `share` of `ink` in it. Sigma takes colours already multiplied by their opacity. */
+export function mix(ink: string, ground: string, share: number, opacity = 1): string {
   const under = channels(ground);
-  return `rgb(${channels(ink).map((value, at) => Math.round(value * share + (under[at] ?? 0) * (1 - share)))})`;
+  const blended = channels(ink).map((value, at) => Math.round(value * share + (under[at] ?? 0) * (opacity - share)));
+  return `rgba(${blended},${opacity})`;
 }
 
-/** See-through. Sigma blends colours that are already multiplied by their opacity. */
-export function veil(ink: string, opacity: number): string {
-  return `rgba(${channels(ink).map((value) => Math.round(value * opacity))},${opacity})`;
-}
+export const veil = (ink: string, opacity: number): string => mix(ink, ink, opacity, opacity);

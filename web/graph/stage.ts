@@ -3,10 +3,11 @@ import { MultiDirectedGraph } from 'graphology';
 import Sigma from 'sigma';
 import { createEdgeArrowHeadProgram, createEdgeCompoundProgram, createEdgeDoubleClampedProgram } from 'sigma/rendering';
 import type { Arrow, Bubble } from '../../src/questions/explorer/picture.ts';
-import { Labeller, type Spot } from './labels.ts';
-import type { Circle } from './layout.ts';
+import { colourOf } from '../ui/kinds.tsx';
+import { type Caption, Labeller, type Spot } from './labels.ts';
+import { type Circle, isDot, isRegion } from './layout/task.ts';
 import { CYCLE, inkOf, mix, PALETTES, type Palette, veil } from './palette.ts';
-import { MAP, type Scene } from './use-scene.ts';
+import type { Scene } from './use-scene.ts';
 import { Viewpoint, WORLD } from './viewpoint.ts';
 
 export interface StageEvents {
@@ -17,18 +18,20 @@ export interface StageEvents {
 type NodeData = Circle & { bubble: Bubble };
 type EdgeData = { arrow: Arrow };
 
-const HEAD = { lengthToThicknessRatio: 5.5, widenessToThicknessRatio: 4.2 };
-const ARROW = createEdgeCompoundProgram([
-  createEdgeDoubleClampedProgram({ lengthToThicknessRatio: 1 }),
-  createEdgeArrowHeadProgram(HEAD),
-]);
+const HEAD = { lengthToThicknessRatio: 3.6, widenessToThicknessRatio: 2.9 };
+const LINE = createEdgeDoubleClampedProgram({ lengthToThicknessRatio: 0.5 });
+const ARROW = createEdgeCompoundProgram([LINE, createEdgeArrowHeadProgram(HEAD)]);
 const BUBBLE = createNodeBorderProgram({
   borders: [
     { size: { attribute: 'rim', defaultValue: 3, mode: 'pixels' }, color: { attribute: 'ink' } },
     { size: { fill: true }, color: { attribute: 'color' } },
   ],
 });
+/** An arrow shows faintly where it passes behind a module, so that it does not seem to start there. */
+const REGION_OPACITY = 0.72;
 const MOST_CAPTIONS = 40;
+/** The least radius of the selection, in pixels. */
+const PIN = 6;
 
 /** Draws scenes with sigma. It throws where there is no WebGL. */
 export class Stage {
@@ -49,13 +52,14 @@ export class Stage {
   constructor(container: HTMLElement, events: StageEvents) {
     this.sigma = new Sigma(new MultiDirectedGraph(), container, {
       nodeProgramClasses: { circle: BUBBLE },
-      edgeProgramClasses: { line: ARROW },
+      edgeProgramClasses: { arrow: ARROW, line: LINE },
       nodeReducer: (_, data) => this.paintNode(data as NodeData),
       edgeReducer: (_, data) => this.paintEdge(data as EdgeData),
       // A radius is a distance in the layout, so that bubbles stay within each other at any zoom.
       itemSizesReference: 'positions',
       zoomToSizeRatioFunction: (ratio) => ratio,
-      minEdgeThickness: 1.3,
+      minEdgeThickness: 2.2,
+      antiAliasingFeather: 1.3,
       renderLabels: false,
       defaultDrawNodeHover: () => {},
       enableCameraRotation: false,
@@ -127,13 +131,20 @@ export class Stage {
     const isClosed = (id?: string): boolean =>
       graph.hasNode(id) && (graph.getNodeAttributes(id) as NodeData).bubble.state !== 'open';
     this.focus = isClosed(this.hovered) ? this.hovered : graph.hasNode(this.selected) ? this.selected : undefined;
-    this.related = new Set();
+    const arrows = this.scene?.arrows ?? [];
+    const isPointed = this.focus !== undefined && this.focus === this.hovered;
+    const traced = arrows.filter((arrow) => arrow.traced);
+    // An open module's own arrows would only lead out of sight.
+    const own =
+      isPointed || (!this.isTracing && isClosed(this.focus)) ? arrows.filter((arrow) => this.isFocused(arrow)) : [];
+    const isMap = this.scene?.shape === 'map';
+    const isCrowded = isMap && (own.length > 0 || this.isTracing);
+    const drawn = !isCrowded ? arrows.filter(({ minor }) => !minor) : own.length > 0 ? own : traced;
+    this.related = new Set((isCrowded ? drawn : own).flatMap(({ from, to }) => [from, to]));
     graph.clearEdges();
-    for (const arrow of this.scene?.arrows ?? []) {
-      const isFocused = this.isFocused(arrow);
-      if (isFocused) this.related.add(arrow.from).add(arrow.to);
-      if (isFocused || !arrow.minor) graph.addEdge(arrow.from, arrow.to, { arrow });
-    }
+    for (const arrow of drawn) graph.addEdge(arrow.from, arrow.to, { arrow });
+    // Among packed bubbles, an arrow that passed under them would hardly be seen.
+    this.sigma.getContainer().classList.toggle('arrows-above', isCrowded);
   }
 
   private isFocused({ from, to }: Arrow): boolean {
@@ -151,25 +162,25 @@ export class Stage {
     const ink = inkOf(bubble, this.isTracing);
     const isFaint = this.isFaint(bubble);
     const isOpen = bubble.state === 'open';
-    const isDot = !bubble.parent && r < 16;
-    const fill = (isDot ? 0.85 : this.isTracing && !isFaint ? 2 * tint : tint) * (isFaint ? 0.35 : 1);
+    const fill = (isDot(bubble) ? 0.85 : this.isTracing && !isFaint ? 2 * tint : tint) * (isFaint ? 0.35 : 1);
     const isSelected = bubble.id === this.selected;
     return {
       x,
       y,
       size: r,
-      color: isOpen ? veil(ink, 0.05) : mix(ink, page, fill),
+      color: isOpen ? veil(ink, 0.035) : mix(ink, page, fill, isRegion(bubble) ? REGION_OPACITY : 1),
       ink: isSelected ? text : mix(ink, page, isFaint ? 0.35 : isOpen ? 0.5 : 0.9),
       rim: isSelected || bubble.id === this.hovered ? 5 : 2.8,
     };
   }
 
   private paintEdge({ arrow }: EdgeData): object {
-    const { muted, text } = this.palette;
-    const usual = veil(muted, this.related.size > 0 ? 0.12 : 0.42);
-    const color = !this.isFocused(arrow) ? usual : arrow.upward ? CYCLE : veil(text, 0.6);
+    const isFeature = arrow.kind === 'IMPLEMENTS' && this.scene?.shape === 'map';
+    const isStressed = arrow.traced || (this.related.size > 0 && this.isFocused(arrow));
+    const ink = isFeature ? colourOf({ kind: 'Feature' }) : arrow.upward ? CYCLE : this.palette.muted;
+    const opacity = isStressed || isFeature ? 0.75 : this.related.size > 0 ? 0.14 : 0.4;
     // With next to no size of its own, an arrow is as thin at every zoom.
-    return { color, size: 1e-6 };
+    return { type: isFeature ? 'line' : 'arrow', color: veil(ink, opacity), size: 1e-6 };
   }
 
   private drawLabels(): void {
@@ -179,21 +190,42 @@ export class Stage {
     const { width, height } = sigma.getDimensions();
     const spots: Spot[] = [];
     for (const bubble of scene.bubbles) {
-      const { x, y, r } = toScreen(scene.layout.get(bubble.id) as Circle);
+      const circle = scene.layout.get(bubble.id) as Circle;
+      const { x, y, r } = toScreen(circle);
       if (x < -r || y < -r || x > width + r || y > height + r) continue;
       const isStressed = bubble.id === this.hovered || bubble.id === this.selected || this.related.has(bubble.id);
-      spots.push({ bubble, x, y, r, isStressed, isFaint: this.isFaint(bubble) });
+      const side = scene.shape === 'fan' ? Math.sign(circle.x) : 0;
+      spots.push({ bubble, x, y, r, side, isStressed, isFaint: this.isFaint(bubble) });
     }
     const urgency = ({ bubble, isStressed }: Spot): number =>
       bubble.id === this.hovered ? 3 : bubble.id === this.selected ? 2 : Number(isStressed);
     spots.sort((a, b) => urgency(b) - urgency(a) || b.r - a.r);
 
-    const isFew = scene.arrows.length <= MOST_CAPTIONS;
-    const captioned = scene.subject === MAP ? [] : scene.arrows.filter((arrow) => isFew || this.isFocused(arrow));
-    const captions = captioned.map(({ from, to, kind }) => {
-      const [a, b] = [from, to].map((id) => toScreen(scene.layout.get(id) as Circle)) as [Circle, Circle];
-      return { text: kind.toLowerCase().replace('_', ' '), x: (a.x + b.x) / 2, y: (a.y + b.y) / 2, r: 0 };
+    const [first] = spots.filter(({ bubble }) => bubble.id === this.selected);
+    if (first && first.r < PIN) this.pin(first);
+    this.labeller.draw(spots, scene.shape === 'map' ? [] : this.captions(scene), this.palette);
+  }
+
+  /** Marks a bubble that is too small to be found. */
+  private pin(spot: Spot): void {
+    const { pen, palette } = this;
+    spot.r = PIN;
+    Object.assign(pen, { fillStyle: inkOf(spot.bubble, this.isTracing), strokeStyle: palette.text, lineWidth: 2 });
+    pen.beginPath();
+    pen.arc(spot.x, spot.y, PIN, 0, 2 * Math.PI);
+    pen.fill();
+    pen.stroke();
+  }
+
+  private captions({ arrows, layout, shape }: Scene): Caption[] {
+    const toScreen = this.viewpoint.projection();
+    const captioned = arrows.length <= MOST_CAPTIONS ? arrows : arrows.filter((arrow) => this.isFocused(arrow));
+    return captioned.map(({ from, to, kind }) => {
+      const [a, b] = [layout.get(from), layout.get(to)] as [Circle, Circle];
+      // In a fan, there is room only towards the outer end.
+      const share = shape !== 'fan' ? 0.5 : a.x === 0 ? 0.72 : 0.28;
+      const place = toScreen({ x: a.x + (b.x - a.x) * share, y: a.y + (b.y - a.y) * share, r: 0 });
+      return { ...place, text: kind.toLowerCase().replace('_', ' ') };
     });
-    this.labeller.draw(spots, captions, this.palette);
   }
 }

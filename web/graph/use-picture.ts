@@ -15,16 +15,28 @@ export interface Pictured {
   isLoading: boolean;
 }
 
-const MOST_NEIGHBOURS = 12;
+type Evidence = Answer['evidence'];
 
-function pictureOf({ nodes, edges }: Answer['evidence']): CodeMap {
+export const MOST_NEIGHBOURS = 8;
+
+function pictureOf({ nodes, edges }: Evidence): CodeMap {
   const ids = new Set(nodes.map(({ id }) => id));
   return {
-    bubbles: nodes.map((node) => ({ ...bubbleOf(node), name: oneLine(node.qualname || node.name, 80) })),
+    bubbles: nodes.map((node) => ({ ...bubbleOf(node), name: oneLine(node.qualname, 80) || bubbleOf(node).name })),
     // An edge may end at what is not a node, such as a deleted file.
     arrows: edges.filter(({ from, to }) => ids.has(from) && ids.has(to)).map(arrowOf),
     open: [],
     isCut: false,
+  };
+}
+
+/** A node first, and then what an edge ties to it. */
+function tiedTo(id: string | undefined, { nodes, edges }: Evidence): Evidence {
+  const own = edges.filter(({ from, to }) => (from === id) !== (to === id));
+  const tied = new Set(own.flatMap(({ from, to }) => (from === id ? to : from)));
+  return {
+    nodes: [...nodes.filter((node) => node.id === id), ...nodes.filter((node) => tied.has(node.id))],
+    edges: own,
   };
 }
 
@@ -41,7 +53,7 @@ export function usePicture(view: View): Pictured {
   const chat = useApi<Chat>(view.chat && `/api/chats/${encodeURIComponent(view.chat)}`);
   const turn = chat.data?.turns.find(({ id }) => id === view.turn);
   const evidence = turn?.evidence ?? neighbours.data?.evidence;
-  const flat = useMemo(() => evidence && pictureOf(evidence), [evidence]);
+  const flat = useMemo(() => evidence && pictureOf(around ? tiedTo(around, evidence) : evidence), [evidence, around]);
 
   const { error, isLoading, isValidating } = view.chat ? chat : around ? neighbours : map;
   const isLost = chat.data && !turn && !isValidating;

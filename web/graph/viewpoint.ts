@@ -1,10 +1,10 @@
 import type Sigma from 'sigma';
-import type { Circle } from './layout.ts';
+import type { Circle } from './layout/task.ts';
 
 /** How much of the layout spans the shorter side of the stage when sigma's camera has a ratio of 1. */
 export const WORLD = 1000;
 
-const MARGIN = 36;
+const MARGIN = 28;
 const FLIGHT_MS = 450;
 const STEP = 0.15;
 const isCalm = matchMedia('(prefers-reduced-motion: reduce)');
@@ -31,8 +31,8 @@ export class Viewpoint {
     return x > left && x < right && y > top && y < bottom && r >= 4 && r < Math.max(width, height) / 2;
   }
 
-  /** `closest` is in pixels for each unit of the layout. */
-  frame(circles: readonly Circle[], { closest = Number.POSITIVE_INFINITY, atOnce = false } = {}): void {
+  /** `closest` is in pixels for each unit of the layout, and `beside` is room for labels on either side. */
+  frame(circles: readonly Circle[], { closest = Number.POSITIVE_INFINITY, beside = 0, atOnce = false } = {}): void {
     if (circles.length === 0) return;
     const span = (axis: 'x' | 'y'): [middle: number, length: number] => {
       const low = circles.reduce((least, circle) => Math.min(least, circle[axis] - circle.r), Number.MAX_VALUE);
@@ -42,7 +42,8 @@ export class Viewpoint {
     const [[x, across], [y, down]] = [span('x'), span('y')];
     const room = this.clearing();
     const margin = Math.min(MARGIN, room.height / 12, room.width / 12);
-    const scale = Math.min((room.width - 2 * margin) / across, (room.height - 2 * margin) / down, closest);
+    const sides = margin + Math.min(beside, room.width / 4);
+    const scale = Math.min((room.width - 2 * sides) / across, (room.height - 2 * margin) / down, closest);
     const { width, height } = this.sigma.getDimensions();
     this.move(
       {

@@ -31,12 +31,15 @@ const FIGURES: [NodeKind, string][] = [
   ['Class', 'Classes'],
 ];
 
+const SPELLINGS: Record<string, string> = { typescript: 'TypeScript', csharp: 'C#', php: 'PHP' };
+
+const languageName = (key: string): string => SPELLINGS[key] ?? key.charAt(0).toUpperCase() + key.slice(1);
 const inGraph = (node: string): string => inProject('/graph', { node });
 
 export function Dashboard({ project }: { project: Source }): ReactNode {
   const overview = useQuestion<Overview>('overview', { limit: MOST_MODULES });
   const { languages = [], repositories = [] } = overview.data ?? {};
-  const code = languages.map(({ language, lines }) => `${plural(lines, 'line')} of ${language}`);
+  const code = languages.map(({ language, lines }) => `${plural(lines, 'line')} of ${languageName(language)}`);
   return (
     <div className="dashboard">
       <header>
@@ -70,7 +73,7 @@ function Cards(overview: Overview): ReactNode {
         ))}
       </dl>
       {modules.length > 0 && (
-        <Card title="Modules" hint="Each layer rests on those below it" isWide>
+        <Card title="Modules" hint="Each layer rests on those below it. Sizes are in lines." isWide>
           <Layers {...overview} />
         </Card>
       )}

@@ -6,7 +6,7 @@ export interface Kinded {
   role?: Role;
 }
 
-const GREY = '#8a91a5';
+export const GREY = '#8a91a5';
 
 /** Middle tones, which stand out on a light page and on a dark one. */
 const COLOURS: Partial<Record<NodeKind, string>> = {

@@ -10,7 +10,7 @@ import { plural } from '../format.ts';
 import { everybody, numberIn, summaryOf } from '../history/past.ts';
 import { defineQuestion } from '../question.ts';
 import { Atlas, idsOf, pairOf } from './atlas.ts';
-import type { Arrow, Bubble, Picture } from './picture.ts';
+import { type Arrow, type Bubble, isAside, type Picture } from './picture.ts';
 
 export interface CodeMap extends Picture {
   /** What was asked to be open, and what had to be. */
@@ -23,10 +23,11 @@ export interface CodeMap extends Picture {
 const MOST_SATELLITES = 16;
 /** The arrows of each bubble that are always drawn. */
 const MAIN_ARROWS = 2;
+const MANY_REGIONS = 30;
 /** Among more bubbles than this, arrows would hide what they connect. */
 const MOST_CONNECTED = 60;
 const MOST_OWN_ARROWS = 80;
-const MOST_IMPACT_ARROWS = 60;
+const MOST_IMPACT_ARROWS = 30;
 
 const SYMBOL_LINKS: EdgeKind[] = ['CALLS', 'USES', 'EXTENDS', 'HANDLES', 'REQUESTS'];
 const OTHER_LINKS: EdgeKind[] = ['IMPORTS', 'IMPLEMENTS', 'TOUCHED', 'TOUCHES', 'CITES', 'MENTIONS'];
@@ -62,9 +63,8 @@ export const map = defineQuestion({
     if (selected && !atlas.bubbles.has(selected.id)) atlas.add(selected);
     if (changed) markReach(atlas, changed, reached);
 
-    const usual = await usualArrows(graph, atlas, regions, satellites);
     const arrows = [
-      ...(changed ? usual.map(asMinor) : usual),
+      ...(await usualArrows(graph, atlas, regions, satellites)),
       ...(selected
         ? atlas
             .arrows(await edgesOf(graph, selected))
@@ -75,9 +75,7 @@ export const map = defineQuestion({
     ];
     return {
       bubbles: [...atlas.bubbles.values()],
-      arrows: [...groupBy(arrows, pairOf).values()].map(
-        (same) => same.find(({ minor }) => !minor) ?? (same[0] as Arrow),
-      ),
+      arrows: [...groupBy(arrows, pairOf).values()].map(merged),
       open: [...open].filter((id) => atlas.bubbles.get(id)?.state === 'open'),
       isCut: atlas.isCut,
     };
@@ -95,6 +93,7 @@ async function outermost(graph: GraphReader): Promise<[regions: GraphNode[], sat
   return [await graph.find({ kinds: ['Repo'] }), people.slice(0, MOST_SATELLITES)];
 }
 
+const merged = (same: Arrow[]): Arrow => ({ ...(same[0] as Arrow), traced: same.find(({ traced }) => traced)?.traced });
 const asMinor = (arrow: Arrow): Arrow => ({ ...arrow, minor: true });
 
 async function usualArrows(
@@ -117,12 +116,12 @@ async function usualArrows(
   const home = (path: string): string => atlas.homeOf(path) ?? path;
   const mainOf = (arrows: Arrow[], end: 'from' | 'to', most: number): Arrow[] =>
     [...groupBy(arrows, (arrow) => arrow[end]).values()].flatMap((own) => {
-      const main = own.filter(({ upward }) => !upward).slice(0, most);
+      const main = own.filter(({ upward, from }) => !upward && !isAside(bubble(from))).slice(0, most);
       return own.map((arrow) => (main.includes(arrow) ? arrow : asMinor(arrow)));
     });
   const siblings = atlas.arrows(links).filter(({ from, to }) => bubble(from).parent === bubble(to).parent);
   return [
-    ...mainOf(atlas.arrows(dependencies), 'from', MAIN_ARROWS),
+    ...mainOf(atlas.arrows(dependencies), 'from', regions.length > MANY_REGIONS ? 1 : MAIN_ARROWS),
     ...mainOf(atlas.arrows(features.map((edge) => ({ ...edge, from: home(edge.from) }))), 'to', 1),
     ...mainOf(atlas.arrows(work.map((edge) => ({ ...edge, to: home(edge.to) }))), 'from', MAIN_ARROWS),
     ...siblings.map(asMinor),
@@ -142,19 +141,26 @@ async function edgesOf(graph: GraphReader, node: GraphNode): Promise<GraphEdge[]
 
 function markReach(atlas: Atlas, changed: GraphNode, reached: readonly Reached[]): void {
   for (const { node, hops } of reached) {
-    for (const bubble of atlas.outwards(atlas.holderOf(node.id))) bubble.hops = Math.min(bubble.hops ?? hops, hops);
+    // A module is not in danger because one of its tests is.
+    const lit = atlas
+      .outwards(atlas.holderOf(node.id))
+      .filter((bubble) => node.role !== 'test' || !bubble.files || isAside(bubble));
+    for (const bubble of lit) bubble.hops = Math.min(bubble.hops ?? hops, hops);
   }
   const origin = atlas.holderOf(changed.id);
   if (origin) origin.hops = 0;
 }
 
+/** The steps to the product's own code, nearest first. There are too many to tests. */
 function impactArrows(atlas: Atlas, reached: readonly Reached[]): Arrow[] {
-  const steps = (wanted: (each: Reached) => boolean): Arrow[] =>
-    atlas.arrows(
-      reached
-        .filter(wanted)
-        .flatMap(({ edge, node, next }) => (edge && next ? { ...edge, from: node.id, to: next.node.id } : [])),
-    );
-  const first = steps(({ hops, node }) => hops === 1 && node.role !== 'test').slice(0, MOST_IMPACT_ARROWS);
-  return [...first, ...steps(() => true).map(asMinor)];
+  const byHops = groupBy(
+    reached.filter(({ node }) => node.role === undefined),
+    ({ hops }) => hops,
+  );
+  const stepOf = ({ edge, node, next }: Reached): GraphEdge[] =>
+    edge && next ? [{ ...edge, from: node.id, to: next.node.id }] : [];
+  return [...byHops.values()]
+    .flatMap((steps) => atlas.arrows(steps.flatMap(stepOf)))
+    .slice(0, MOST_IMPACT_ARROWS)
+    .map((arrow) => ({ ...arrow, minor: true, traced: true }));
 }

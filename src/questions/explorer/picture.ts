@@ -1,4 +1,5 @@
 // What the explorer draws. The page bundles this file, so it must import nothing of Node's.
+import type { GroupProps } from '../../graph/architecture.ts';
 import type { EdgeKind, GraphEdge, GraphNode, NodeKind, Role } from '../../graph/model.ts';
 import { oneLine } from '../format.ts';
 
@@ -8,6 +9,7 @@ export interface Bubble {
   name: string;
   /** In lines, or in files where lines are not known. */
   size: number;
+  files?: number;
   role?: Role;
   /** Of a module that is the product's own. */
   layer?: number;
@@ -27,6 +29,8 @@ export interface Arrow {
   weight: number;
   /** Drawn only while one of its ends is pointed at or selected. */
   minor?: boolean;
+  /** A step by which a change spreads. */
+  traced?: boolean;
   /** Runs against the layers, and so closes a cycle. */
   upward?: boolean;
 }
@@ -37,9 +41,14 @@ export interface Picture {
   arrows: Arrow[];
 }
 
-export function bubbleOf({ id, kind, name, line, endLine, role, props }: GraphNode): Bubble {
-  const size = Number(props?.lines ?? (kind === 'Repo' ? props?.files : endLine - line + 1));
-  return { id, kind, name: oneLine(name, 80), size, role, layer: props?.layer as number | undefined };
+/** File names that say nothing without their folder. */
+const WITH_FOLDER = /[^/]+\/(index|__init__|mod|main|page|route)\.[^/]+$/;
+
+export function bubbleOf({ id, kind, name, path, line, endLine, role, props }: GraphNode): Bubble {
+  const { lines, files, layer } = (props ?? {}) as Partial<GroupProps>;
+  const own = kind === 'File' || kind === 'Doc' ? (WITH_FOLDER.exec(path)?.[0] ?? path.split('/').at(-1)) : name;
+  const size = lines ?? (kind === 'Repo' ? Number(files) : endLine - line + 1);
+  return { id, kind, name: oneLine(own || name, 80), size, files, role, layer };
 }
 
 export function arrowOf({ kind, from, to, props }: GraphEdge): Arrow {
@@ -52,3 +61,6 @@ export function arrowOf({ kind, from, to, props }: GraphEdge): Arrow {
     upward: props?.upward as boolean | undefined,
   };
 }
+
+/** A module of tests, examples or tools. */
+export const isAside = ({ kind, layer }: Bubble): boolean => kind === 'Module' && layer === undefined;

@@ -8,7 +8,7 @@ import { Await } from '../../ui/notices.tsx';
 import { nameOf, placeOf } from '../../ui/rows.tsx';
 import { Ago } from '../../ui/time.tsx';
 import type { Moves } from '../moves.ts';
-import { isMap } from '../view.ts';
+import { addressOf, isMap } from '../view.ts';
 import type { Described, TabProps } from './answers.ts';
 import { CallersTab, ImpactTab, LinksTab, SourceTab, TestsTab } from './code-tabs.tsx';
 import { HistoryTab, NotesTab, OwnersTab, topicOf } from './people-tabs.tsx';
@@ -102,7 +102,7 @@ function Heading(props: TabProps): ReactNode {
       )}
       <div className="actions">
         {(isCode(props) || isGroup(props)) && moves.view.impact !== id && (
-          <Link className="button primary" href={moves.afresh({ node: id, impact: id })}>
+          <Link className="button primary" href={addressOf({ node: id, impact: id })}>
             <Flame /> Show impact
           </Link>
         )}
