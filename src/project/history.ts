@@ -1,13 +1,13 @@
-import type { GraphStore } from '../graph/ports.ts';
 import { readDocs, workTreeLibrary } from '../ingest/git/libraries.ts';
 import { readHistory } from '../ingest/git/read.ts';
 import { Archive, archiveFile } from '../ingest/github/archive.ts';
 import { statOf } from '../platform/files.ts';
 import { lastingFolder } from '../platform/paths.ts';
 import type { OnProgress } from '../platform/progress.ts';
+import type { SqliteStore } from '../store/sqlite/store.ts';
 
 /** Brings a work tree's history and docs up to date, with whatever has been fetched from GitHub for it. */
-export async function readPast(root: string, store: GraphStore, report: OnProgress): Promise<void> {
+export async function readPast(root: string, store: SqliteStore, report: OnProgress): Promise<void> {
   const folder = lastingFolder(root);
   const archive = statOf(archiveFile(folder)) && new Archive(folder);
   try {

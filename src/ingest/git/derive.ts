@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import { type HistorySummary, QUIET_AFTER, repoId } from '../../graph/history.ts';
 import type { GraphNode } from '../../graph/model.ts';
 import { addCommits, addTouches } from './authorship.ts';
@@ -14,25 +15,34 @@ import { type Roster, rosterOf } from './roster.ts';
 import { plainNode, Rows } from './rows.ts';
 import { type Timeline, timelineOf } from './timeline.ts';
 
-/** Everything in the graph of history but the commits' own nodes, which never change and are written as they are read. */
-export function deriveHistory(repositories: readonly Repository[]): { rows: Rows; summary: HistorySummary } {
+/**
+ * Everything in the graph of history but the commits' own nodes, which never change and are written as they are read.
+ * It pauses between its passes, so that this process can answer a question or give way to another writer.
+ */
+export async function deriveHistory(
+  repositories: readonly Repository[],
+): Promise<{ rows: Rows; summary: HistorySummary }> {
   const rows = new Rows();
   const roster = rosterOf(repositories);
   const reviews = new Reviews();
   const timelines = repositories.map((repository) => timelineOf(repository, roster));
   const latest = timelines.reduce((time, timeline) => Math.max(time, latestTime(timeline)), 0);
+  await setImmediate();
   const stakes = new Map(timelines.flatMap((timeline) => [...addTouches(rows, timeline)]));
-  const reverts = timelines.flatMap((timeline) => {
+  const reverts: string[] = [];
+  for (const timeline of timelines) {
     const pulls = pullsOf(timeline, roster);
     addRepository(rows, timeline);
     addCommits(rows, timeline);
+    await setImmediate();
     addCoChanges(rows, timeline);
     addDiscussions(rows, timeline, pulls, roster, reviews);
     addReleases(rows, timeline, pulls);
+    await setImmediate();
     addDeclaredOwners(rows, timeline, roster);
     addActualOwners(rows, timeline);
-    return addReverts(rows, timeline, pulls);
-  });
+    reverts.push(...addReverts(rows, timeline, pulls));
+  }
   reviews.addTo(rows);
 
   const activity = activityOf(timelines, roster);

@@ -96,5 +96,7 @@ export async function updateDocs(graph: GraphReader, changes: GraphChanges, libr
     const lines = new Map(mentions.toReversed().map(([text, line]) => [link(text, path), line]));
     for (const [to, line] of lines) if (to && to !== path) rows.edge('MENTIONS', docId(path), to, { line });
   }
-  changes.setMeta(CACHE, JSON.stringify({ pages, checksums: rows.write(changes, cache.checksums) } satisfies Cache));
+  const { writes, checksums } = rows.since(cache.checksums);
+  for (const write of writes) write(changes);
+  changes.setMeta(CACHE, JSON.stringify({ pages, checksums } satisfies Cache));
 }

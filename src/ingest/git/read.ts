@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import type { GraphStore } from '../../graph/ports.ts';
+import type { SqliteStore } from '../../store/sqlite/store.ts';
 import { cloneState } from './clone.ts';
 import type { Hosted } from './repository.ts';
 
@@ -18,9 +18,9 @@ export type HistoryProgress = (commits: number) => void;
 /** The meta value that changes whenever the graph's history does. */
 export const HISTORY_VERSION = 'history.version';
 
-/** Brings the graph's history up to date with some repositories, in one transaction. True if anything had changed. */
+/** Brings the graph's history up to date with some repositories. True if anything had changed. */
 export async function readHistories(
-  store: GraphStore,
+  store: SqliteStore,
   sources: readonly HistorySource[],
   progress?: HistoryProgress,
 ): Promise<boolean> {
@@ -30,19 +30,21 @@ export async function readHistories(
   const inputs = clones.map(({ state, place, hosted }) => [state, place, hosted?.version]);
   const version = createHash('sha1').update(JSON.stringify(inputs)).digest('hex');
   if ((await store.meta(HISTORY_VERSION)) === version) return false;
-  const { updateHistory } = await import('./update.ts');
-  return store.write(async (changes) => {
-    // Another process may have done the work while this one waited for the lock.
+  const [{ updateHistory }, { alone }] = await Promise.all([
+    import('./update.ts'),
+    import('../../store/sqlite/turns.ts'),
+  ]);
+  return alone(store, 'history', async () => {
+    // Another process may have done the work while this one waited.
     if ((await store.meta(HISTORY_VERSION)) === version) return false;
-    await updateHistory(store, changes, clones, progress);
-    changes.setMeta(HISTORY_VERSION, version);
+    await updateHistory(store, clones, { [HISTORY_VERSION]: version }, progress);
     return true;
   });
 }
 
 /** Reads the history of one clone. Where there is none, or no git, the graph's history is empty. */
 export function readHistory(
-  options: HistorySource & { store: GraphStore; progress?: HistoryProgress },
+  options: HistorySource & { store: SqliteStore; progress?: HistoryProgress },
 ): Promise<boolean> {
   return readHistories(options.store, [options], options.progress);
 }

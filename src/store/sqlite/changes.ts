@@ -25,6 +25,7 @@ export class SqliteChanges implements GraphChanges {
   /** Whether the graph held nothing when this transaction began. Its indexes are then built at the end. */
   readonly wasEmpty: boolean;
   private readonly numbers = new Map<string, number>();
+  private readonly storedSorts = new Map<string, boolean>();
   private lastNumber: number;
   private readonly text: TextWriter;
   private readonly pending: Record<'ids' | 'nodes' | 'edges' | 'ranks', Pending>;
@@ -44,11 +45,24 @@ export class SqliteChanges implements GraphChanges {
 
   private known(id: string): number | undefined {
     let number = this.numbers.get(id);
-    if (number === undefined && !this.wasEmpty) {
+    if (number === undefined && !this.wasEmpty && this.mayBeStored(id)) {
       number = this.connection.value<number>('SELECT n FROM ids WHERE id = ?', storable(id));
       if (number !== undefined) this.numbers.set(id, number);
     }
     return number;
+  }
+
+  /** Where the graph has no id of one sort, such as `commit:`, those that come need not be looked for one by one. */
+  private mayBeStored(id: string): boolean {
+    const sort = /^[a-z]+(?=:)/.exec(id)?.[0];
+    if (sort === undefined) return true;
+    let isStored = this.storedSorts.get(sort);
+    if (isStored === undefined) {
+      // `;` is the character after `:`.
+      isStored = !!this.connection.value('SELECT 1 FROM ids WHERE id >= ? AND id < ? LIMIT 1', `${sort}:`, `${sort};`);
+      this.storedSorts.set(sort, isStored);
+    }
+    return isStored;
   }
 
   private knownList(ids: readonly string[]): string {

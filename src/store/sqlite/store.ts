@@ -1,3 +1,4 @@
+import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import type { GraphStore } from '../../graph/ports.ts';
 import { Connection, explained, failedAs } from '../database.ts';
 import { SqliteChanges } from './changes.ts';
@@ -13,7 +14,7 @@ export interface StoreOptions {
   onWait?(): void;
 }
 
-const LOCK_RETRY_MS = 10;
+export const LOCK_RETRY_MS = 10;
 
 function connect(file: string): Connection {
   const connection = new Connection(file);
@@ -31,7 +32,7 @@ function connect(file: string): Connection {
  * a writer that dies gives it up.
  */
 export class SqliteStore extends SqliteReader implements GraphStore {
-  private readonly options: StoreOptions;
+  readonly options: StoreOptions;
   /** Apart from the readers' connections, so that even this process never sees half of a write. */
   private writer: Connection | undefined;
   private lastWrite: Promise<unknown> = Promise.resolve();
@@ -75,13 +76,31 @@ export class SqliteStore extends SqliteReader implements GraphStore {
     return !isFree;
   }
 
+  /** A process that waits for the lock says so with this file. */
+  private get waitingMark(): string {
+    return `${this.connection.file}-wanted`;
+  }
+
+  /** For a writer: whether another is waiting for it, here or in any process. */
+  isAwaited(): boolean {
+    return this.writes > 1 || existsSync(this.waitingMark);
+  }
+
+  /** Whoever still waits will say so again. */
+  clearWaiting(): void {
+    rmSync(this.waitingMark, { force: true });
+  }
+
   private async lock(): Promise<Connection> {
     this.writer ??= connect(this.connection.file);
     this.writer.useWriteAheadLog();
-    for (let tries = 0; !this.writer.tryBegin(); tries++) {
+    let tries = 0;
+    for (; !this.writer.tryBegin(); tries++) {
       if (tries === 0) this.options.onWait?.();
+      writeFileSync(this.waitingMark, '');
       await new Promise((done) => setTimeout(done, LOCK_RETRY_MS));
     }
+    if (tries > 0) this.clearWaiting();
     return this.writer;
   }
 
