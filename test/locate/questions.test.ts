@@ -45,6 +45,23 @@ from web.redirects import follow_redirect
 def test_redirect_is_followed():
     assert follow_redirect(None)
 `,
+  'web/tokens.py': `
+def verify(jwt):
+    return check_signature(jwt)
+
+def log_signature(jwt):
+    return jwt
+
+def check_signature(jwt):
+    return jwt
+
+def undo():
+    pass
+
+def hide_secret(text):
+    return text
+`,
+  'web/tokens.test.ts': `test('JWT', () => {});\ntest('a secret stays out of the log', () => {});\n`,
   'settings.yml': 'password: zebrafish\n',
 };
 
@@ -93,6 +110,8 @@ describe('explore', () => {
     ],
     ['an earlier, similar commit', 'payload with emoji is mangled', 'web/right.py::encode_payload'],
     ['a cited pull request', 'data is lost since #41', 'web/left.py::encode_payload'],
+    ['an irregular verb', 'what is hidden', 'web/tokens.py::hide_secret'],
+    ['an acronym as a word, not as the title of a test', 'how is a JWT verified', 'web/tokens.py::verify'],
     ['a class, when it is all that is asked', 'CookieJar', 'web/cookies.py::CookieJar'],
     [
       'tests, when asked for',
@@ -102,6 +121,17 @@ describe('explore', () => {
     ['examples, when asked for', 'an example of redirects', 'examples/redirects.py::follow_redirect_demo'],
   ])('follows %s', async (_, query, id) => {
     expect((await best(query)).id).toBe(id);
+  });
+
+  test('lifts what the best match calls above its like', async () => {
+    const names = (await ask('explore', 'how is a JWT verified')).locations.map(({ name }) => name);
+    expect(names.slice(0, 3)).toEqual(['verify', 'check_signature', 'log_signature']);
+  });
+
+  test('lists a matching test that calls nothing shown, once and without its source', async () => {
+    const { text } = await ask('explore', 'how is a secret hidden');
+    expect(text).toContain('Tests:\nweb/tokens.test.ts:2 a secret stays out of the log');
+    expect(text.match(/stays out of the log/g)).toHaveLength(1);
   });
 
   test('keeps to a folder', async () => {
@@ -151,6 +181,11 @@ describe('context', () => {
     expect(weak).toBe(false);
     expect(text.split('\n')[1]).toBe('web/cookies.py:3-4 CookieJar.expire (named)');
     expect(text.length).toBeLessThanOrEqual(1000);
+  });
+
+  test('takes a question about the code seriously, even in the words of small talk', async () => {
+    expect((await ask('context', 'how does undo work')).weak).toBe(false);
+    expect((await ask('context', 'undo that')).weak).toBe(true);
   });
 
   test('offers what was edited for a similar task, even with no word in common', async () => {

@@ -8,6 +8,7 @@ import { type Named, namedSymbols } from './named.ts';
 import { type Pointer, pointersIn } from './pointers.ts';
 import { citedChanges, type Precedent, similarChanges } from './precedents.ts';
 import { parseQuery, type Query } from './query.ts';
+import { type Section, sectionReader } from './sections.ts';
 
 export interface Clues {
   query: Query;
@@ -22,6 +23,7 @@ export interface Clues {
   directness: number;
   /** From near 0 for a term in every file, to 1 for a term in one file or none. */
   rarityOf(term: Term): number;
+  sectionsOf(paths: readonly string[]): Promise<Section[][]>;
 }
 
 export async function cluesIn({ graph, sessions }: Context, written: string): Promise<Clues> {
@@ -45,6 +47,7 @@ export async function cluesIn({ graph, sessions }: Context, written: string): Pr
     cited,
     sessions: edited ?? new Map(),
     directness: directnessOf(query, named, pointers),
+    sectionsOf: sectionReader(graph, text.weights),
     rarityOf: (term) => rarity(holders.get(term) || 1, documents) / rarity(1, documents),
   };
 }

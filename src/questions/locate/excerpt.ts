@@ -6,6 +6,8 @@ const LONGEST_LINE = 200;
 const REACH = 4;
 /** A gap this short costs no more to show than to mark. */
 const SHORTEST_GAP = 3;
+const LONGEST_SIGNATURE = 5;
+const OPENS_BODY = /[:{]\s*$/;
 const TEXT_BLOCK = /^\s*r?("""|''')/;
 
 /**
@@ -80,6 +82,12 @@ function closenessOf(lines: readonly string[], weights: ReadonlyMap<Term, number
       closeness[at] = (closeness[at] ?? 0) + carried - (values[at] ?? 0) / 2;
     }
   }
-  // The head always shows, decorators and all.
-  return closeness.fill(Number.MAX_VALUE, 0, lines.findIndex((line) => !line.trimStart().startsWith('@')) + 1);
+  return closeness.fill(Number.MAX_VALUE, 0, headLength(lines));
+}
+
+/** The lines that always show: decorators, and the signature where it is short enough to show whole. */
+function headLength(lines: readonly string[]): number {
+  const first = lines.findIndex((line) => !line.trimStart().startsWith('@'));
+  const last = lines.slice(first, first + LONGEST_SIGNATURE).findIndex((line) => OPENS_BODY.test(line));
+  return first + Math.max(last, 0) + 1;
 }

@@ -5,7 +5,7 @@ import { type Brief, brief, fitting, place, row, some, title } from '../format.t
 import { type Context, defineQuestion } from '../question.ts';
 import { byImportance } from '../subject.ts';
 import { excerpt } from './excerpt.ts';
-import { type Ranking, rank } from './rank.ts';
+import { type Located, type Ranking, rank } from './rank.ts';
 
 export interface Location extends Brief {
   reason: string;
@@ -29,9 +29,11 @@ const GREEDIEST = 0.36;
 const LEAST_ROOM = 300;
 /** Source that trails the best match by more than this is not worth its tokens. */
 const FURTHEST_SHOWN = 7;
+const LEADING = 3;
 const MOST_CONNECTED = 4;
 const MOST_TESTS = 4;
 const MOST_CALLERS_READ = 60;
+const FOOTER = 'node gives the whole source of any symbol. For more matches raise limit, or narrow with in.';
 
 export const explore = defineQuestion({
   name: 'explore',
@@ -52,14 +54,14 @@ export const explore = defineQuestion({
     return {
       strength: ranking.strength,
       locations: ranking.located.map(({ node, reason }) => ({ ...brief(node), reason, source: sources.get(node.id) })),
-      ...(await connections(context, nodes)),
+      ...(await connections(context, ranking)),
     };
   },
 
   render({ locations, calls, tests }) {
     if (locations.length === 0) return 'No code matches. Try other words, or search for a name.';
     const shown = locations.filter(({ source }) => source);
-    const others = locations.filter(({ source }) => !source);
+    const others = locations.filter(({ id, source }) => !source && !tests.some((test) => test.id === id));
     const listed = fitting(
       others.map((location) => row(location)),
       shown.length > 0 ? 80 : 400,
@@ -78,7 +80,8 @@ export const explore = defineQuestion({
           70,
         ),
       ),
-      titled('Also matching (node gives the whole source of any):', listed),
+      titled('Also matching:', listed),
+      [FOOTER],
     ]
       .filter((block) => block.length > 0)
       .map((block) => block.join('\n'))
@@ -100,7 +103,7 @@ async function excerpts(context: Context, { located, weights }: Ranking, room: n
   const sources = new Map<string, string[]>();
   const files = new Map<string, { lines: string[]; shown: Set<number> }>();
   let left = room;
-  for (const { node, reason, lag } of located) {
+  for (const { node, reason, lag } of worthShowing(located)) {
     if (left < LEAST_ROOM || lag > FURTHEST_SHOWN) break;
     const file = files.get(node.path) ?? {
       lines: (await context.source(node.path))?.split(/\r?\n/) ?? [],
@@ -120,6 +123,14 @@ async function excerpts(context: Context, { located, weights }: Ranking, room: n
   return sources;
 }
 
+/** Tests and examples that trail the product's own source are only listed, and so are a trailing file's imports. */
+function worthShowing(located: readonly Located[]): Located[] {
+  const leading = located[0]?.node.role;
+  return located.filter(
+    ({ node }, index) => (!node.role || node.role === leading) && (node.kind !== 'File' || index < LEADING),
+  );
+}
+
 /** The lines of a class's or a file's members after their first, since members are ranked by themselves. */
 async function bodiesWithin({ graph }: Context, node: GraphNode): Promise<Set<number>> {
   const lines = new Set<number>();
@@ -134,8 +145,9 @@ async function bodiesWithin({ graph }: Context, node: GraphNode): Promise<Set<nu
 
 async function connections(
   { graph, evidence }: Context,
-  ranked: readonly GraphNode[],
+  { located, matchingTests }: Ranking,
 ): Promise<Pick<Exploration, 'calls' | 'tests'>> {
+  const ranked = located.map(({ node }) => node);
   const best = ranked.filter((node) => node.kind !== 'File').slice(0, MOST_CONNECTED);
   const positions = new Map(ranked.map(({ id }, index) => [id, index]));
   const position = (id: string): number => positions.get(id) ?? ranked.length;
@@ -165,5 +177,9 @@ async function connections(
     if (sites.length > 0) calls.push({ callee: brief(callee), callers: sites });
   }
   for (const node of ranked) if (node.kind === 'Test') tests.set(node.id, node);
-  return { calls, tests: [...tests.values()].slice(0, MOST_TESTS).map(brief) };
+  // Most tests reach a helper only through the public interface.
+  if (tests.size < MOST_TESTS) for (const test of await matchingTests()) tests.set(test.id, test);
+  const chosen = [...tests.values()].slice(0, MOST_TESTS);
+  evidence.add(chosen);
+  return { calls, tests: chosen.map(brief) };
 }

@@ -40,8 +40,8 @@ export async function namedSymbols(graph: GraphReader, mentions: readonly Mentio
 
 /** `a.b` is `b` of a module `a`, or else any member `b`. A bare name is more often not a member. */
 function likeliest({ parts, isCode }: Mention, all: GraphNode[]): GraphNode[] {
-  // Most plain words are the name of some field.
-  const namesakes = isCode ? all : all.filter(({ kind }) => kind !== 'Variable');
+  // Most plain words are the name of some field, or the title of some test.
+  const namesakes = isCode ? all : all.filter(({ kind, role }) => kind !== 'Variable' && !role);
   const qualifier = parts.at(-2);
   const inModule = namesakes.filter(({ path }) => qualifier !== undefined && path.split(/[/.]/).includes(qualifier));
   const ofForm = namesakes.filter(({ name, qualname }) => (name === qualname) === (qualifier === undefined));

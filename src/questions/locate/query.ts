@@ -2,6 +2,7 @@
 import type { Role } from '../../graph/model.ts';
 import { type Term, words, wordTerms } from '../../graph/text/terms.ts';
 import { isStopWord } from './stop-words.ts';
+import { withBaseForm } from './verbs.ts';
 
 export interface QueryTerm {
   term: Term;
@@ -26,6 +27,8 @@ export interface Query {
   lines: string[];
   terms: QueryTerm[];
   mentions: Mention[];
+  /** True for a form of question that small talk does not take, such as "how is … done". */
+  isAboutCode: boolean;
   /** Code that is not the product's own, where the title asks for it. */
   wanted?: Role;
 }
@@ -38,6 +41,8 @@ const ZONE_WEIGHTS: Record<Zone, number> = { title: 3, prose: 1, code: 0.7, fram
 const PART_WEIGHT = 0.5;
 /** The total at which a term has half of its greatest weight. */
 const HALF_WEIGHT = 6;
+/** A report repeats what matters, but a question says it once. */
+const TOPIC_HALF_WEIGHT = 1.5;
 /** Reports come to the point early, so a word counts half after this many characters. */
 const HALF_DISTANCE = 1_000;
 const PLAIN_MENTION = 0.3;
@@ -59,6 +64,11 @@ const FRAME_LINE = /^\s+(?:File "|at )/;
 /** The headings and blanks of a report's form. */
 const FORM_LINE = /^\s*(?:#{1,6} .{0,40}|\*\*[^*]{0,40}\*\*:?|_No response_|<img .*)$/;
 const DOTTED_NAME = /[A-Za-z_$][\w$]*(?:(?:\.|::|#)[A-Za-z_$][\w$]*)*/g;
+/** An acronym, such as JSON, is a plain word. */
+const CODE_SPELLING = /[_.:#]|[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}/;
+/** A question about the code, or a few words alone. */
+const TOPIC = /^(?:how|where|what|which|explain|show|find|describe)\b|^\S+(?: \S+){0,2}$/i;
+const ABOUT_CODE = /^(?:how|where) (?:is|are|does|do) (?!(?:i|you|we|it|that|this|things)\b)/i;
 
 /** The mere word is not enough: in a test runner, every report is about tests. */
 const REQUESTS: readonly [Role, RegExp][] = [
@@ -81,11 +91,13 @@ export function parseQuery(text: string): Query {
     distance += line.length;
     if (zone !== 'frame') addMentions(mentions, line, zone);
   }
-  for (const entry of terms.values()) entry.weight /= entry.weight + HALF_WEIGHT;
+  const isTopic = lines.filter(Boolean).length === 1 && TOPIC.test(lines[0] ?? '');
+  for (const entry of terms.values()) entry.weight /= entry.weight + (isTopic ? TOPIC_HALF_WEIGHT : HALF_WEIGHT);
   return {
     lines,
     terms: heaviest(terms.values(), MOST_TERMS),
     mentions: heaviest(mentions.values(), MOST_MENTIONS),
+    isAboutCode: isTopic && ABOUT_CODE.test(lines[0] ?? ''),
     wanted: REQUESTS.find(([, pattern]) => pattern.test(lines[0] ?? ''))?.[0],
   };
 }
@@ -111,7 +123,7 @@ function* zoned(lines: readonly string[]): Generator<[line: string, zone: Zone]>
 }
 
 function addTerms(terms: Map<Term, QueryTerm>, line: string, zone: Zone, weight: number): void {
-  const all = words(line);
+  const all = words(line).flatMap((word) => (zone === 'title' ? withBaseForm(word) : word));
   // Asked alone, even `get` is the subject.
   for (const word of zone === 'title' && all.length === 1 ? all : all.filter((each) => !isStopWord(each))) {
     const found = wordTerms(word);
@@ -126,7 +138,7 @@ function addTerms(terms: Map<Term, QueryTerm>, line: string, zone: Zone, weight:
 
 function addMentions(mentions: Map<string, Mention>, line: string, zone: Zone): void {
   for (const { 0: name, index } of line.matchAll(DOTTED_NAME)) {
-    const isCode = /[_.:#]|.[A-Z]/.test(name) || line[index - 1] === '`' || line[index + name.length] === '(';
+    const isCode = CODE_SPELLING.test(name) || line[index - 1] === '`' || line[index + name.length] === '(';
     const mayBeCode = !isStopWord(name) && (zone === 'title' || /^[A-Z]/.test(name));
     if (name.length < 3 || !(isCode || mayBeCode)) continue;
     const weight = ZONE_WEIGHTS[zone] * (isCode ? 1 : PLAIN_MENTION);

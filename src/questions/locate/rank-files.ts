@@ -9,6 +9,7 @@ import { isWithin } from '../subject.ts';
 import type { Clues } from './clues.ts';
 import type { Named } from './named.ts';
 import { type Quote, quotesIn } from './quotes.ts';
+import { nameScore } from './sections.ts';
 import { FILE_WEIGHTS, type FileSignal, type Signals, weigh } from './weights.ts';
 
 export interface RankedFile {
@@ -22,9 +23,10 @@ export interface RankedFile {
 /** Enough that tests, which often match best, do not crowd the source out. */
 const MOST_BY_TEXT = 150;
 const MOST_BY_CLUE = 20;
-/** Files whose source is searched for quotations. */
+/** Files whose source and symbols are looked at. */
 const MOST_READ = 12;
 const MOST_SEEDS = 12;
+const MOST_TESTS = 5;
 /** A trace passes through much that is not at fault. */
 const FRAME = 0.6;
 
@@ -32,17 +34,43 @@ const FRAME = 0.6;
 export async function rankFiles(context: Context, clues: Clues, folder: string | undefined): Promise<RankedFile[]> {
   const files = await rankUnread(context.graph, clues, folder);
   const read = files.slice(0, MOST_READ).filter(({ node }) => node.props?.language);
-  const quotes = await quotesIn(
-    context,
-    clues.query.lines,
-    read.map(({ id }) => id),
-  );
-  for (const file of read) {
+  const paths = read.map(({ id }) => id);
+  const [quotes, sections, tested] = await Promise.all([
+    quotesIn(context, clues.query.lines, paths),
+    clues.sectionsOf(paths),
+    changedWithTests(context.graph, files),
+  ]);
+  for (const [index, file] of read.entries()) {
+    const { signals } = file;
     file.quotes = quotes.get(file.id) ?? [];
-    file.signals.quoted = Math.log1p(sumOf(file.quotes, ({ weight }) => weight));
-    file.score = weigh(file.signals, FILE_WEIGHTS);
+    signals.quoted = Math.log1p(sumOf(file.quotes, ({ weight }) => weight));
+    // A test's name is a sentence, which matches too easily.
+    if (!signals.test && !signals.aside) {
+      const best = sections[index]?.reduce((most, each) => Math.max(most, nameScore(each, clues.text.weights)), 0);
+      signals.bestName = Math.log1p(best ?? 0);
+      signals.tested = tested.get(file.id);
+    }
+    file.score = weigh(signals, FILE_WEIGHTS);
   }
   return files.sort(byScore);
+}
+
+export function testsAmong(files: readonly RankedFile[]): RankedFile[] {
+  return files.filter(({ node }) => node.role === 'test' && node.props?.language);
+}
+
+/** Tests use a report's words, which the code behind them often does not. */
+async function changedWithTests(graph: GraphReader, files: readonly RankedFile[]): Promise<Map<string, number>> {
+  const tests = testsAmong(files).slice(0, MOST_TESTS);
+  const odds = new Map(tests.map(({ id, score }) => [id, Math.exp(score - (tests[0]?.score ?? 0))]));
+  const partners = new Map<string, number>();
+  for (const direction of ['in', 'out'] as const) {
+    for (const { from, to, props } of await graph.edges([...odds.keys()], direction, ['CO_CHANGED'])) {
+      const [test, partner] = direction === 'out' ? [from, to] : [to, from];
+      addTo(partners, partner, Number(props?.weight) * (odds.get(test) ?? 0));
+    }
+  }
+  return partners;
 }
 
 async function rankUnread(graph: GraphReader, clues: Clues, folder: string | undefined): Promise<RankedFile[]> {

@@ -4,7 +4,7 @@ import type { Term } from '../../graph/text/terms.ts';
 import { sumOf } from '../../platform/collections.ts';
 import type { Context } from '../question.ts';
 import { cluesIn } from './clues.ts';
-import { rankFiles } from './rank-files.ts';
+import { rankFiles, testsAmong } from './rank-files.ts';
 import { type RankedSymbol, rankSymbols } from './rank-symbols.ts';
 import { precedentOf, reasonFor, strengthOf } from './reasons.ts';
 import { FILE_EMPHASIS } from './weights.ts';
@@ -23,6 +23,8 @@ export interface Ranking {
   strength: number;
   /** What each of the text's terms counts for. */
   weights: ReadonlyMap<Term, number>;
+  /** The tests that are named with the text's words, in the test file that matches best. */
+  matchingTests(): Promise<GraphNode[]>;
 }
 
 const MOST_FILES = 8;
@@ -55,6 +57,10 @@ export async function rank(context: Context, text: string, folder?: string): Pro
     })),
     strength: Math.max(0, ...symbols.slice(0, 5).map((symbol) => strengthOf(symbol, clues))),
     weights: clues.text.weights,
+    async matchingTests() {
+      const [ranked = []] = await rankSymbols(context.graph, clues, testsAmong(files).slice(0, 1));
+      return ranked.filter(({ node, signals }) => node.kind === 'Test' && signals.name).map(({ node }) => node);
+    },
   };
 }
 

@@ -58,11 +58,13 @@ function spelling({ term, word }: QueryTerm): string {
 export function strengthOf(symbol: RankedSymbol, clues: Clues): number {
   const { file, signals } = symbol;
   if (isNamedAsCode(symbol, clues) || file.signals.pointed) return 1;
-  const telling = clues.query.terms.filter(({ word }) => !isChatter(word));
+  const { terms, isAboutCode } = clues.query;
+  const telling = isAboutCode ? terms : terms.filter(({ word }) => !isChatter(word));
   const judged = telling.slice(0, MOST_JUDGED);
   const matched = matchedTerms(symbol, judged);
   const value = ({ term, weight }: QueryTerm): number => weight * clues.rarityOf(term);
   const coverage = sumOf(matched, value) / (sumOf(judged, value) || 1);
+  if (isAboutCode && signals.name) return coverage;
   const evidence = sumOf(matchedTerms(symbol, telling), ({ term }) => clues.rarityOf(term));
   // One word in common is what small talk has, too.
   const byWords = coverage * Math.min(evidence / ENOUGH_EVIDENCE, 1) * (matched.length > 1 || signals.name ? 1 : 0.5);

@@ -1,5 +1,6 @@
 // Scores the symbols of a file by their own text.
 import { symbolId } from '../../graph/ids.ts';
+import type { GraphReader } from '../../graph/ports.ts';
 import { presence, type Shape } from '../../graph/text/bm25.ts';
 import type { TermDocument } from '../../graph/text/document.ts';
 import { FIELDS, type Term, wordTerms } from '../../graph/text/terms.ts';
@@ -28,6 +29,7 @@ const SHAPE: Shape = { saturation: 1.2, lengthPenalty: 0.6 };
 const USUAL_LENGTH = 100;
 /** Below 1, so that rarity within a file has a say beside the weight that a term has everywhere. */
 const OUTER_POWER = 0.75;
+const NO_TERMS: TermDocument = { symbols: [], entries: Uint32Array.of(0) };
 const BRANCH_TERMS = new Set(['if', 'elif', 'else', 'for', 'while', 'case'].flatMap(wordTerms));
 
 /** Every section, the file's own first. It reads the entries directly, being the ranker's hottest loop. */
@@ -63,6 +65,25 @@ export function matchSections(path: string, document: TermDocument, asked: Reado
     });
   }
   return sections;
+}
+
+/** Gives the sections of any files, and reads each file's once. */
+export function sectionReader(
+  graph: GraphReader,
+  asked: ReadonlyMap<Term, number>,
+): (paths: readonly string[]) => Promise<Section[][]> {
+  const read = new Map<string, Section[]>();
+  return async (paths) => {
+    const unread = paths.filter((path) => !read.has(path));
+    const documents = await graph.termDocuments(unread);
+    for (const path of unread) read.set(path, matchSections(path, documents.get(path) ?? NO_TERMS, asked));
+    return paths.map((path) => read.get(path) ?? []);
+  };
+}
+
+/** High when a name has the query's rare terms and little else. */
+export function nameScore({ name, nameShare }: Section, weights: ReadonlyMap<Term, number>): number {
+  return scoreOf(name, weights) * nameShare;
 }
 
 export function scoreOf({ terms, presences }: Held, weights: ReadonlyMap<Term, number>): number {

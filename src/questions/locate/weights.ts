@@ -5,21 +5,25 @@ export const FILE_WEIGHTS = {
   /** log(1 + BM25) of the file's text, by all of the query's terms. */
   body: 1.5,
   /** The same, by the title's terms. */
-  title: 3,
+  title: 2.7,
   /** The same, of the file's path. */
-  path: 1.5,
+  path: 1.4,
   /** It defines symbols that the text names. Rare names count for more. */
-  named: 1.2,
+  named: 0.7,
+  /** The best `name` signal among its symbols. */
+  bestName: 1.1,
   /** It defines what those symbols call, use or extend. */
-  reached: 0.8,
+  reached: 1,
   /** The text has its path, a link to it, or a stack frame in it. */
-  pointed: 2.5,
+  pointed: 2.8,
   /** Chosen: it holds runs of a message that the text quotes. */
   quoted: 2,
   /** Commits with a message like the text changed it. The most changed file has 1. */
-  similarCommits: 2,
+  similarCommits: 1.7,
+  /** It usually changes with the test files that match best. */
+  tested: 0.8,
   /** A pull request, issue or commit that the text cites changed it. */
-  cited: 3,
+  cited: 3.5,
   /** Chosen: an agent edited it for a similar task. */
   sessions: 6,
   /** Chosen: the text is little more than its path, or the name of one of its symbols. */
@@ -34,16 +38,18 @@ export const FILE_WEIGHTS = {
 /** Among the symbols of one file. */
 export const SYMBOL_WEIGHTS = {
   /** log(1 + BM25) of its own lines, with rarity taken within the file. */
-  local: 2.5,
+  local: 2.3,
   /** log(1 + the weight of the query's terms in its name). */
-  name: 1.8,
+  name: 2.3,
   /** The same for the class or function around it, with rarity taken among the file's names. */
   ownerName: 1.1,
   pointed: 3,
   quoted: 2.5,
   /** log(1 + its branches), which leave room for faults. */
   branches: 0.5,
-  function: 3,
+  /** One of the best symbols calls it. The very best gives 1. */
+  called: 1.1,
+  function: 3.5,
   asked: 12,
 };
 

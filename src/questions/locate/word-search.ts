@@ -8,7 +8,7 @@ import { isWithin } from '../subject.ts';
 import { matchFiles } from './file-text.ts';
 import { matchProse } from './prose.ts';
 import { parseQuery, type QueryTerm } from './query.ts';
-import { matchSections, scoreOf } from './sections.ts';
+import { matchSections, nameScore, scoreOf } from './sections.ts';
 
 export interface Scope {
   kinds?: readonly NodeKind[];
@@ -60,10 +60,11 @@ async function matchingCode(graph: GraphReader, terms: readonly QueryTerm[], sco
   const enough = LEAST_COVERAGE * sumOf(needed.values(), (weight) => weight);
   const matches = files.flatMap(({ id: path, key }) => {
     const document = documents.get(path);
-    return (document ? matchSections(path, document, weights) : []).flatMap(({ id, name, nameShare, body }) => {
+    return (document ? matchSections(path, document, weights) : []).flatMap((section) => {
+      const { id, body } = section;
       const byPath = id === path ? inPath(key) : 0;
       if (sumOf(body.terms, (term) => needed.get(term) ?? 0) + byPath < enough) return [];
-      const score = scoreOf(name, weights) * nameShare + PATH_WEIGHT * byPath + BODY_WEIGHT * scoreOf(body, weights);
+      const score = nameScore(section, weights) + PATH_WEIGHT * byPath + BODY_WEIGHT * scoreOf(body, weights);
       return { id, score: aside.has(path) ? score * ASIDE_WEIGHT : score };
     });
   });
