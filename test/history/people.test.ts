@@ -13,6 +13,7 @@ test.each([
   ['a full name, with or without accents', 'José Núñez <a@example.com>', 'jose nunez <b@example.com>'],
   ['both forms of a noreply address', 'Ada <12+ada@users.noreply.github.com>', 'AL <ada@users.noreply.github.com>'],
   ['an account that was renamed', 'Ada <12+ada@users.noreply.github.com>', 'AL <12+countess@users.noreply.github.com>'],
+  ['a login that is their full name', 'Ada Lovelace <a@example.com>', 'AL <12+AdaLovelace@users.noreply.github.com>'],
   ['a handle used as a name', 'ada135 <a@example.com>', 'Ada L <12+ada135@users.noreply.github.com>'],
   [
     'a mailbox that is their login',
@@ -29,6 +30,16 @@ test.each([
   ["a keeper's address, with their bot", 'Ada Lovelace <ada@example.com>', 'Release Bot <ada@example.com>'],
 ])('two people who share %s', (_, ...authors) => {
   expect(new Set(peopleOf(...authors).map(({ id }) => id)).size).toBe(2);
+});
+
+test("a login that is once written with somebody else's number stays its own person", () => {
+  const [ada, bob] = ['Ada <1+ada@users.noreply.github.com>', 'Bob <2+bob@users.noreply.github.com>'];
+  const people = peopleOf(ada, ada, bob, 'Ada <2+ada@users.noreply.github.com>');
+  expect(people.map(({ id }) => id).sort()).toEqual(['person:@ada', 'person:@bob']);
+});
+
+test("a reason that carries on git's sentence stands by itself", () => {
+  expect(revertClaim('Undo', 'This reverts commit 5bc22189, which broke uploads.').reason).toBe('It broke uploads.');
 });
 
 test.each([

@@ -57,7 +57,12 @@ export function revertClaim(title: string, body: string, repository?: string): R
     pulls.push(...[...own.matchAll(REVERTED_PULL)].map((match) => Number(match[2])));
   }
   if (!titled && hashes.length + pulls.length === 0) return undefined;
-  const reason = body.replace(REVERT_BOILERPLATE, '').replace(/\s+/g, ' ').trim().slice(0, MAX_REASON);
+  const said = body.replace(REVERT_BOILERPLATE, '').replace(/\s+/g, ' ').trim();
+  // Git's own sentence may have been carried on, as in "This reverts commit 1a2b3c4, which broke the build".
+  const reason = said
+    .replace(/^[,;:] ?/, '')
+    .replace(/^which\b/, 'It')
+    .slice(0, MAX_REASON);
   return { hashes, pulls, title: quoted, reason };
 }
 

@@ -38,10 +38,23 @@ function isBot(identity: Identity): boolean {
   return BOT_NAME.test(identity.name) || BOT_EMAIL.test(identity.email) || BOT_NAME.test(identity.login ?? '');
 }
 
+/**
+ * The number of each login's account, as most of its work has it. Trailers are typed, or made up by a model, and one that
+ * pairs a login with somebody else's number must not make the two one person.
+ */
+function accountsOf(mostUsedFirst: readonly Identity[]): Map<string, string> {
+  const accounts = new Map<string, string>();
+  for (const { email } of mostUsedFirst) {
+    const [, account, login] = NOREPLY.exec(email) ?? [];
+    if (account && login && !accounts.has(login)) accounts.set(login, account);
+  }
+  return accounts;
+}
+
 /** Keys that only one person can hold. */
-function certainKeys(identity: Identity): string[] {
+function certainKeys(identity: Identity, accounts: ReadonlyMap<string, string>): string[] {
   const login = identity.login?.toLowerCase();
-  const account = NOREPLY.exec(identity.email)?.[1];
+  const account = accounts.get(loginIn(identity.email) ?? '');
   return [
     `signed:${plainName(identity.name)} <${identity.email}> ${login}`,
     ...(SHARED_EMAIL.test(identity.email) ? [] : [`email:${identity.email}`]),
@@ -59,7 +72,7 @@ function nameKeys(identity: Identity): string[] {
   return [identity.name, identity.login ?? (isOwnHandle ? mailbox : '')]
     .map(plainName)
     .filter((name) => !SHARED_NAME.test(name) && (/[\s\d_.-]|[^\p{sc=Latin}]/u.test(name) || name.length > 7))
-    .map((name) => `name:${name}`);
+    .map((name) => `name:${name.replaceAll(' ', '')}`);
 }
 
 /** Decides which identities are one person. The result has each identity's person, and is the same in any order. */
@@ -83,7 +96,11 @@ export function unifyPeople(identities: readonly Identity[]): Map<Identity, Grap
       }
     }
   }
-  join(certainKeys, () => true);
+  const accounts = accountsOf(sorted);
+  join(
+    (identity) => certainKeys(identity, accounts),
+    () => true,
+  );
   // Two accounts are two people, even under one name.
   join(nameKeys, (a, b) => !(a.some(({ login }) => login) && b.some(({ login }) => login)));
 

@@ -13,7 +13,7 @@ import {
   unresolvedRows,
 } from '../code/links.ts';
 import { limit, text, within } from '../fields.ts';
-import { brief, oneLine, plural, row, some, title } from '../format.ts';
+import { type Brief, brief, oneLine, plural, row, some, title } from '../format.ts';
 import { type Remembered, rememberedAbout } from '../memory/unasked.ts';
 import { type Context, defineQuestion } from '../question.ts';
 import { isWithin } from '../subject.ts';
@@ -32,8 +32,9 @@ export interface Review extends Background, Remembered {
   dependents: Links;
   routes: Links;
   unresolved: Unresolved;
-  /** Its `unreached` is the changed code that no test runs. */
   tests: TestSelection;
+  /** Changed functions, classes and routes that no test reaches. */
+  untested: Brief[];
   forgotten: { path: string; reason: string }[];
 }
 
@@ -62,6 +63,7 @@ export const review = defineQuestion({
     const from = input.base === undefined ? 'HEAD' : forkPoint(root, input.base);
     const change = await changeOf(context, files);
     const { sentences, removed } = await strandedBy(context, root, from, files);
+    const tests = await selectTests(context, change, { limit: input.limit });
     const symbols = change.symbols.filter(isChangedItself).map(({ node }) => node);
     const about = {
       subjects: [...symbols.map(({ id }) => id), ...removed],
@@ -71,7 +73,8 @@ export const review = defineQuestion({
       files: files.map(({ path, status }) => ({ path, status })),
       stranded: sentences,
       ...(await reachOf(context, symbols, all, input.limit)),
-      tests: await selectTests(context, change, { limit: input.limit }),
+      tests,
+      untested: tests.unreached.filter(({ kind }) => kind === 'Function' || kind === 'Class' || kind === 'Route'),
       forgotten: await forgottenBy(context, files, all),
       ...(await backgroundOf(context, root, from, files, symbols)),
       ...(await rememberedAbout(context, about, MOST_NOTES)),
@@ -144,7 +147,7 @@ function sectionsOf(data: Review, most: number): Section[] {
     { title: 'May break', rows: [...linkRows(reach), ...caveats], total: reach.total + caveats.length },
     { title: 'Routes affected', rows: linkRows(routes), total: routes.total },
     testsSection(tests),
-    capped('Changed code that no test reaches', tests.unreached, (node) => ({ code: row(node) })),
+    capped('Changed code that no test reaches', data.untested, (node) => ({ code: row(node) })),
     capped('Files probably forgotten', forgotten, ({ path, reason }) => ({ code: path, text: reason })),
     peopleSection(data.people, data.declared, true),
     {

@@ -118,7 +118,7 @@ export const teams = defineQuestion({
   render({ teams: shown, teamCount, notes }) {
     if (teamCount === 0) return ['No two active people work together here.', ...notes].join(' ');
     const rows = shown.flatMap(({ members, areas, reviews, latestReview }, at) => [
-      `${at + 1}. ${areas.join(', ') || 'Reviewing'}: ${plural(members.length, 'person', 'people')}${reviews > 0 ? `, ${plural(reviews, 'review')} of each other, latest ${latestReview}` : ''}`,
+      `${at + 1}. ${areas.map((area) => `${area}/`).join(', ') || 'Reviewing'}: ${plural(members.length, 'person', 'people')}${reviews > 0 ? `, ${plural(reviews, 'review')} of each other, latest ${latestReview}` : ''}`,
       `  ${some(members.map(nameOf), 6)}`,
     ]);
     return [
