@@ -26,6 +26,8 @@ export interface Semantics {
   locate(specifier: string, fromFolder: string, files: FileView): ModuleTarget;
   /** Where `module.name` leads when the module itself declares no such name. */
   submodule?(parent: Exclude<ModuleTarget, string>, name: string, files: FileView): ModuleTarget;
+  /** One line for each thing that keeps imports from being followed, and that the user can mend. */
+  warnings?(files: FileView): string[];
   /** Whether `opens` and `reexports` pass this key on. By default all are. */
   passesWildcard?(key: string): boolean;
   /** The member that runs when an instance or a module is called. */

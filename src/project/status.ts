@@ -1,8 +1,11 @@
 import { countSites, guessesFrom } from '../graph/guesses.ts';
 import { pathInId } from '../graph/ids.ts';
 import type { NodeKind } from '../graph/model.ts';
+import { FactsCache } from '../ingest/code/facts-cache.ts';
 import type { ListingNotes } from '../ingest/code/indexer.ts';
 import type { UpdateCounts } from '../ingest/code/update.ts';
+import { openWorkspace } from '../ingest/code/workspace.ts';
+import type { FileView } from '../languages/language.ts';
 import { statOf } from '../platform/files.ts';
 import { Ledger } from '../store/sqlite/ledger.ts';
 import type { SqliteReader } from '../store/sqlite/reader.ts';
@@ -38,6 +41,16 @@ async function guessedByLanguage(graph: SqliteReader): Promise<Map<unknown, numb
   return sites;
 }
 
+const MOST_IMPORT_WARNINGS = 5;
+
+async function importWarnings(ledger: Ledger): Promise<string[]> {
+  const used = ledger.callsByLanguage().map(({ language }) => language);
+  const workspace = await openWorkspace(ledger, new FactsCache(), used);
+  const files: FileView = { ...workspace, memo: (_, compute) => compute() };
+  const warnings = used.flatMap((language) => workspace.semantics(language).warnings?.(files) ?? []);
+  return [...new Set(warnings)].slice(0, MOST_IMPORT_WARNINGS);
+}
+
 export async function statusOf(root: string, graph: SqliteReader): Promise<Status> {
   const ledger = new Ledger(graph.connection);
   const { file } = graph.connection;
@@ -59,6 +72,6 @@ export async function statusOf(root: string, graph: SqliteReader): Promise<Statu
     skipped: [...skips, ...ledger.skippedFiles()]
       .map(([path, reason]) => ({ path, reason }))
       .sort((a, b) => (a.path < b.path ? -1 : 1)),
-    warnings,
+    warnings: [...warnings, ...(await importWarnings(ledger))],
   };
 }

@@ -1,5 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { askHere } from '../../src/project/ask.ts';
+import { parametersOf } from '../../src/questions/parameters.ts';
+import { loadQuestions } from '../../src/questions/registry.ts';
 import { askableProject } from '../support/ask.ts';
 
 const many = (count, line) => Array.from({ length: count }, (_, at) => line(at)).join('');
@@ -18,6 +20,17 @@ describe('in a large project', () => {
     expect(sample.text).toMatch(/^32 of at least \d+ tests.*at least \d+ more tests could be affected/s);
     expect((await project.ask('tests', 'base', '--all')).data).toMatchObject({ affected: 900, truncated: undefined });
     expect((await project.ask('tests', 'lonely')).data.verdict).toBe('none');
+  });
+
+  test('every answer keeps to a budget', async () => {
+    for (const question of (await loadQuestions()).filter(({ name, writes }) => !writes && name !== 'cypher')) {
+      const required = parametersOf(question).filter(({ required }) => required);
+      for (const subject of required.length > 0 ? ['base', 'lib/wide.py'] : ['']) {
+        const input = Object.fromEntries(required.map(({ name }) => [name, subject]));
+        const { text } = await askHere({ question: question.name, input, folder: project.root }, { keepOpen: true });
+        expect(text.length, question.name).toBeLessThan(12_000);
+      }
+    }
   });
 
   test('a walk that was cut short is never an all-clear', async () => {

@@ -14,5 +14,5 @@ export function parseRemote(address: string): Remote | undefined {
   const name = pathname.replace(/^\/+|(\.git)?\/*$/g, '');
   if (!hostname || !name.includes('/')) return undefined;
   const site = protocol.startsWith('http') ? `${protocol}//${host}` : `https://${hostname}`;
-  return { host: new URL(site).host, name, url: `${site}/${name}` };
+  return URL.canParse(site) ? { host: new URL(site).host, name, url: `${site}/${name}` } : undefined;
 }

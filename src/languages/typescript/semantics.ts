@@ -1,6 +1,7 @@
 import type { Semantics } from '../language.ts';
 import { ANY_NAME, BUILT_INS, CALL, COMMONJS_EXPORT, CONSTRUCTOR, FAMILY, OUTLINED, REACT } from './keys.ts';
 import { locate } from './modules/locate.ts';
+import { absentConfigs } from './modules/tsconfig.ts';
 
 export const semantics: Semantics = {
   family: FAMILY,
@@ -10,6 +11,7 @@ export const semantics: Semantics = {
     const outline = target === 'outside' && OUTLINED.get(specifier);
     return outline ? { file: outline } : target;
   },
+  warnings: absentConfigs,
   passesWildcard: (key) => key !== 'default' && key !== COMMONJS_EXPORT,
   callKey: CALL,
   fallbackKey: ANY_NAME,

@@ -22,7 +22,8 @@ const input = z.object({
 });
 type Input = z.output<typeof input>;
 
-const BUDGET_TOKENS = 8000;
+/** In tokens. A sample is long only when many tests are new. */
+const BUDGETS = { sample: 2500, askedFor: 8000 };
 
 export const tests = defineQuestion({
   name: 'tests',
@@ -40,7 +41,7 @@ export const tests = defineQuestion({
       ...data.tests.slice(0, data.sampled).map(pickRow),
       ...[...groupBy(data.tests.slice(data.sampled), (pick) => testKey(functionOf(pick))).values()].map(functionRow),
     ];
-    const shown = fitting(rows, BUDGET_TOKENS);
+    const shown = fitting(rows, given.all || given.limit ? BUDGETS.askedFor : BUDGETS.sample);
     const more = data.affected - data.tests.length;
     const howMany = more === 0 ? 'more tests' : `${data.truncated ? 'at least ' : ''}${plural(more, 'more test')}`;
     return [

@@ -53,10 +53,27 @@ function bestPattern(specifier: string, patterns: Record<string, unknown>): stri
   return best;
 }
 
+/** Nuxt and SvelteKit keep their aliases in configs that they generate, which git ignores. */
+export function absentConfigs(files: FileView): string[] {
+  return ['tsconfig.json', 'jsconfig.json']
+    .flatMap((name) => files.manifestsNamed(name))
+    .flatMap((path) => {
+      const bases = stringsOf(readManifest(path, files)?.extends).filter((specifier) => specifier.startsWith('.'));
+      const absent = [...bases, ...referencedBy(path, files)].find(
+        (target) => !configAt(join(folderOf(path), target), files),
+      );
+      if (absent === undefined) return [];
+      return `${path} names ${absent}, which is absent or ignored, so imports through its aliases may be unresolved`;
+    });
+}
+
+function referencedBy(path: string, files: FileView): string[] {
+  const references = Object.values(fieldsOf(readManifest(path, files)?.references));
+  return references.flatMap((reference) => stringsOf(fieldsOf(reference).path));
+}
+
 function referencesOf(path: string, files: FileView): string[] {
-  return Object.values(fieldsOf(readManifest(path, files)?.references))
-    .flatMap((reference) => stringsOf(fieldsOf(reference).path))
-    .flatMap((target) => configAt(join(folderOf(path), target), files) ?? []);
+  return referencedBy(path, files).flatMap((target) => configAt(join(folderOf(path), target), files) ?? []);
 }
 
 function readConfig(path: string, configDir: string, seen: Set<string>, files: FileView): Config {
