@@ -18,16 +18,16 @@ export interface Rule {
 }
 
 export const CHANGING =
-  '(?:chang|refactor|renam|remov|delet|modif|touch|edit|updat|rewrit|replac|mov|drop|break|alter|tweak|fix)(?:e|y|ed|ied|ing|ying)?';
+  '(?:dropp|chang|refactor|renam|remov|delet|modif|touch|edit|updat|rewrit|replac|mov|drop|break|alter|tweak|fix)(?:e|y|ed|ied|ing|ying)?';
 
-/** One cue a line. `~` stands for a few other words, and `…` for the subject. */
+/** One cue a line. `~` stands for a few other words, and `@` for the subject. */
 function cues(lines: TemplateStringsArray): RegExp[] {
   const sources = (lines.raw[0] ?? '').trim().split(/\s*\n\s*/);
   const expand = (source: string): string =>
     source
       .replaceAll('CHANGING', CHANGING)
       .replaceAll(' ~ ', String.raw` (?:\S+ ){0,4}?`)
-      .replaceAll('…', '(?<about>.+?)');
+      .replaceAll('@', '(?<about>.+?)');
   return sources.map((source) => new RegExp(String.raw`(?<![\w-])(?:${expand(source)})(?![\w-])`, 'di'));
 }
 
@@ -38,8 +38,8 @@ export const RULES: Rule[] = [
   {
     questions: ['remember'],
     takes: 'text',
-    cues: cues`^(?:please )?(?:remember|note|keep in mind|make a note)(?: that|:|,) …$
-      ^(?:please )?remember (?!(?:what|when|why|who|how|anything)\b)…$`,
+    cues: cues`^(?:please )?(?:remember|note|keep in mind|make a note)(?: that|:|,) @$
+      ^(?:please )?remember (?!(?:what|when|why|who|how|anything)\b)@$`,
   },
   {
     questions: ['recall'],
@@ -50,11 +50,11 @@ export const RULES: Rule[] = [
     questions: ['impact_of_leaving'],
     takes: 'person',
     needsSubject: true,
-    cues: cues`(?:if|when|should|suppose) … (?:(?:were|was) to )?(?:leaves?|left|quits?|resigns?|resigned|retires?|(?:gets?|got|is|was|were) hit by|goes on|(?:is|was|were) gone)
-      (?:impact|risk|cost|effect)s? of … (?:leaving|quitting)
-      (?:we (?:lose|lost)|losing) …$
-      (?:does|do) only … (?:know|understand|touch)
-      take over (?:from|for) …$`,
+    cues: cues`(?:if|when|should|suppose) @ (?:(?:were|was) to )?(?:leaves?|left|quits?|resigns?|resigned|retires?|(?:gets?|got|is|was|were) hit by|goes on|(?:is|was|were) gone)
+      (?:impact|risk|cost|effect)s? of @ (?:leaving|quitting)
+      (?:we (?:lose|lost)|losing) @$
+      (?:does|do) only @ (?:know|understand|touch)
+      take over (?:from|for) @$`,
   },
   {
     questions: ['bus_factor'],
@@ -131,18 +131,18 @@ export const RULES: Rule[] = [
     questions: ['who_knows', 'reverts', 'decision_trail'],
     takes: 'topic',
     needsSubject: true,
-    cues: cues`(?:I|we)(?:'m| am|'re| are|'d)? (?:want|need|plan|planning|going|about|like|would like) to (?:CHANGING|work on) …$
-      should (?:I|we) know (?:about|before) (?:(?:I|we) )?(?:CHANGING )?…$`,
+    cues: cues`(?:I|we)(?:'m| am|'re| are|'d)? (?:want|need|plan|planning|going|about|like|would like) to (?:CHANGING|work on) @$
+      should (?:I|we) know (?:about|before) (?:(?:I|we) )?(?:CHANGING )?@$`,
   },
   {
     questions: ['impact'],
     takes: 'code',
     needsSubject: true,
-    cues: cues`(?:if|when|before) (?:I|we|you|someone) (?:\w+ ){0,2}?CHANGING …(?=,| (?:what|which|will|would|could|does|do) |$)
-      (?:safe|risky|ok|okay|dangerous) (?:is it |would it be )?to CHANGING …$
-      can (?:I|we) (?:safely )?CHANGING …$
-      (?:impact|effect|consequence|risk|radius)s? of (?:CHANGING )?…$
-      (?:if|when) … (?:changes|breaks|fails|is (?:changed|removed|deleted|renamed))
+    cues: cues`(?:if|when|before) (?:I|we|you|someone) (?:\w+ ){0,2}?CHANGING @(?=,| (?:what|which|will|would|could|does|do) |$)
+      (?:safe|risky|ok|okay|dangerous) (?:is it |would it be )?to CHANGING @$
+      can (?:I|we) (?:safely )?CHANGING @$
+      (?:impact|effect|consequence|risk|radius)s? of (?:CHANGING )?@$
+      (?:if|when) @ (?:changes|is (?:changed|removed|deleted|renamed))
       breaks?|blast radius|impact(?:s|ed)?|affect(?:s|ed)?|downstream|dependents|(?<!(?:does|do) .*)(?:depends?|rel(?:y|ies)) on(?! (?:the )?most)
       (?:which|what) (?:\w+ )?(?:routes|endpoints) (?:\w+ )?(?:reach|use|call|hit)`,
     noise: words(`${CHANGING} routes endpoints safely`),
@@ -167,7 +167,7 @@ export const RULES: Rule[] = [
     questions: ['callees'],
     takes: 'code',
     needsSubject: true,
-    cues: cues`(?:what|which|who)(?: \w+){0,2} (?:does|do) … (?:call|use|invoke|import|depend on|rely on)$
+    cues: cues`(?:what|which|who)(?: \w+){0,2} (?:does|do) @ (?:call|use|invoke|import|depend on|rely on)$
       callees|dependencies of|(?:called|invoked) (?:by|from)(?= \S)`,
   },
   {
@@ -176,7 +176,7 @@ export const RULES: Rule[] = [
     needsSubject: true,
     cues: cues`(?:who|what|which|anything|anyone|everything)(?:'s)? ~ (?:calls?|calling|uses?|using|invokes?|imports?|references?|instantiates?)(?= \S)
       where ~ (?:we|I|you) (?:call|use|invoke|import)
-      (?:where|is|are) ~ … (?:still |ever |being |even )?(?:called|used|invoked|referenced|imported|instantiated|unused|dead code)(?: from| anywhere| at all)?$
+      (?:where|is|are) ~ @ (?:still |ever |being |even )?(?:called|used|invoked|referenced|imported|instantiated|unused|dead code)(?: from| anywhere| at all)?$
       callers?|call[ -]?sites|usages?|(?:uses|references|calls) (?:of|to)`,
     noise: words('find list anywhere'),
   },
@@ -201,8 +201,8 @@ export const RULES: Rule[] = [
     questions: ['recent'],
     takes: 'person',
     needsSubject: true,
-    cues: cues`what (?:has|have|did|is|was) (?!(?:we|I|you|been|changed|happened)\b)… (?:been )?(?:working on|worked on|work on|up to|done|doing|committed|commit)
-      (?:commits|changes|work|prs|pull requests) by …$`,
+    cues: cues`what (?:has|have|did|is|was) (?!(?:we|I|you|been|changed|happened)\b)@ (?:been )?(?:working on|worked on|work on|up to|done|doing|committed|commit)
+      (?:commits|changes|work|prs|pull requests) by @$`,
   },
   {
     questions: ['recent'],
@@ -222,7 +222,7 @@ export const RULES: Rule[] = [
   {
     questions: ['feature'],
     takes: 'place',
-    cues: cues`(?:what|which) ~ features? (?:does|do|is|are) … (?:implement|belong to|part of|serve|provide|have)
+    cues: cues`(?:what|which) ~ features? (?:does|do|is|are) @ (?:implement|belong to|part of|serve|provide|have)
       features`,
     noise: words('main list biggest largest key major'),
   },
@@ -242,7 +242,7 @@ export const RULES: Rule[] = [
   {
     questions: ['overview'],
     takes: 'place',
-    cues: cues`(?:what|which) (?:\w+ )?(?:layer|module) (?:does|do|is|are) … (?:belong|in|part of|live|sit)
+    cues: cues`(?:what|which) (?:\w+ )?(?:layer|module) (?:does|do|is|are) @ (?:belong|in|part of|live|sit)
       overview|architect\w+|layers|(?:main|what|which|the|list) modules|cycles|(?:circular|cyclic) \w+|big picture|(?:get|getting) started|I (?:start|begin)|onboard\w*|tour|I'm new
       (?:what is|what's|what does|explain|describe|summari[sz]e|about|structure of|how is|how big is|languages) ~ (?:this|the) (?:repo|repository|project|codebase|code base)(?: do| about| structured| organi[sz]ed| laid out)?$`,
     noise: words('high-level quick dependency import reading'),
@@ -251,8 +251,8 @@ export const RULES: Rule[] = [
     questions: ['search'],
     takes: 'words',
     needsSubject: true,
-    cues: cues`^(?:search|grep|look up|look for)(?: for)? …$
-      (?:commits|issues|prs|pull requests|docs) (?:about|mention(?:ing)?|that mention) …$`,
+    cues: cues`^(?:search|grep|look up|look for)(?: for)? @$
+      (?:commits|issues|prs|pull requests|docs) (?:about|mention(?:ing)?|that mention) @$`,
   },
 ];
 
@@ -262,4 +262,4 @@ export const SHOWING = words(
 );
 
 export const GREETING =
-  /^(?:hi|hello|hey|help|thanks|thank you|what can (?:you do|I ask)|who are you)(?: there| you)?$/i;
+  /^(?:hi|hello|hey|help|thanks|thank you|what can (?:you do|I ask)|who are you|)(?: there| you)?$/i;

@@ -27,7 +27,7 @@ const GENERIC =
 
 const TERM =
   /`([^`]+)`|["“]([^"”]+)["”]|(?<!\w)'([^']+)'(?!\w)|(\b(?:GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS) \/\S*|\S+)/g;
-const CODE = /[^\s][_./#:$]+[^\s]|^[_./#$]+\w|\/$|^\/|[a-z\d][A-Z]|\(\)$|^(?=.*\d)[\da-f]{7,40}$/;
+const CODE = /[^\s][_./#:$]+[^\s]|^[_./#$]+\w|\/$|(?:^| )\/|[a-z\d][A-Z]|\(\)$|^(?=.*\d)[\da-f]{7,40}$/;
 
 /** What is quoted or plainly a name or path, within a sentence. */
 export const CODE_TERM =

@@ -1,4 +1,4 @@
-// Turns a clause and what its words stand for into questions of the graph.
+// Turns what a phrase stands for into a question's input.
 import type { Step } from '../../graph/chats.ts';
 import type { Meaning } from '../../questions/chat/meaning.ts';
 import { some } from '../../questions/format.ts';
@@ -17,20 +17,26 @@ export interface Reading {
 export async function readingsOf(ask: Ask, { takes }: Rule, meaning: Meaning): Promise<Reading[]> {
   const { name, path, within, topic } = meaning;
   if (takes === 'words') return [{ input: { query: topic ?? name, in: within } }];
-  if (name !== undefined) return [{ input: takes === 'place' ? { in: path ?? name } : { symbol: name, file: within } }];
+  const byWords = takes === 'topic' && topic !== name && topic ? [{ input: { symbol: topic, in: within } }] : [];
+  if (name !== undefined)
+    return [{ input: takes === 'place' ? { in: path ?? name } : { symbol: name, file: within } }, ...byWords];
   const field = takes === 'place' ? 'in' : 'symbol';
   const whole = within === undefined ? [] : [{ input: { [field]: within } }];
   if (topic === undefined) return whole;
   const alike = guesses(field, topic, meaning.alike ?? []);
-  if (takes === 'topic') {
-    const byWords = { input: { symbol: topic, in: within } };
-    // "The vector index under src/index" only describes that folder.
-    return within?.includes('/') ? [...alike, ...whole] : [byWords, ...alike];
-  }
+  // In "the vector index under src/index", the words only describe that folder.
+  if (takes === 'topic') return within?.includes('/') ? [...alike, ...whole] : [...byWords, ...alike];
   if (alike.length > 0 || whole.length > 0) return [...alike, ...whole];
-  if (takes === 'place') return [{ input: {} }];
+  if (takes === 'place')
+    return [{ input: {}, caveat: `No file or folder is named "${topic}", so this is about the whole repository.` }];
   const { entries, weak } = (await ask('context', { query: topic })).data as TaskMap;
-  return guesses(field, topic, weak ? [] : entries.map(({ id }) => id));
+  // Asked for a misspelt name, a question offers the nearest ones.
+  if (weak || entries.length === 0) return topic.includes(' ') ? [] : [{ input: { symbol: topic } }];
+  return guesses(
+    field,
+    topic,
+    entries.map(({ id }) => id),
+  );
 }
 
 function guesses(field: string, topic: string, [best, ...others]: readonly string[]): Reading[] {
