@@ -1,6 +1,7 @@
 // Hooks and daemon-served questions are timed as whole processes, so everything past this file is loaded on demand.
 import { INDEX_WORKER } from '../platform/code-cache.ts';
 import { messageOf, UsageError, UserError } from '../platform/errors.ts';
+import { declareShortLived } from '../platform/lifetime.ts';
 import { registeredName } from '../questions/registry.ts';
 import { loadCommand } from './commands/list.ts';
 import { flagsOf } from './flags.ts';
@@ -10,6 +11,7 @@ async function main(args: string[]): Promise<void> {
   if (name === INDEX_WORKER) return (await import('../ingest/code/worker.ts')).work(words);
   process.stdout.on('error', failToPrint);
   const question = registeredName(name);
+  if (question || name === 'index' || name === 'hook') declareShortLived();
   if (question && !flagsOf(words).some((flag) => flag === '--help' || flag === '-h')) {
     if (question === 'tests' && flagsOf(words).includes('--run')) {
       return (await import('./run-tests.ts')).runSelectedTests(words);

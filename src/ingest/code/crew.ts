@@ -9,6 +9,8 @@ export const WORKER_FILE = fileURLToPath(new URL('cli.js', import.meta.url));
 
 /** Enough to keep a worker busy while this thread works on a task of its own. */
 const TASKS_AHEAD = 4;
+/** The workers would finish fewer before this thread had warmed up. */
+const TASKS_WORTH_JOINING = 6;
 
 /** A worker says `ready`, and then answers each task with one list of results, in order. */
 export class Crew {
@@ -36,18 +38,28 @@ export class Crew {
     for (const worker of this.assigned.keys()) worker.postMessage(message);
   }
 
-  /** Gives all results, in any order. This thread starts at the first task and the workers at the last. */
+  /**
+   * Gives all results, in any order. The workers start at the last task. This thread first does its `chores`, and then
+   * starts at the first task.
+   */
   async *share<Task extends object, Result>(
     tasks: Task[],
     doHere: (task: Task) => AsyncIterable<Result> | Iterable<Result>,
+    chores: (() => void)[] = [],
   ): AsyncGenerator<Result> {
     this.waiting = tasks;
     for (const [worker, own] of this.assigned) this.feed(worker, own);
+    for (let chore = chores.shift(); chore; chore = chores.shift()) {
+      chore();
+      await new Promise((resume) => setImmediate(resume));
+    }
+    let hasJoined = false;
     while (tasks.length > 0 || this.isBusy || this.finished.length > 0) {
-      const task = tasks.shift();
-      if (task) yield* doHere(task);
-      if (this.isBusy) await this.listen();
       for (const results of this.finished.splice(0)) yield* results as Result[];
+      hasJoined ||= tasks.length > TASKS_WORTH_JOINING || !this.isBusy;
+      const task = hasJoined ? tasks.shift() : undefined;
+      if (task) yield* doHere(task);
+      if (this.isBusy) await this.listen(hasJoined && tasks.length > 0);
     }
   }
 
@@ -98,10 +110,10 @@ export class Crew {
   }
 
   /** Lets messages in, and waits for one if this thread has nothing else to do. */
-  private listen(): Promise<void> {
+  private listen(hasWork: boolean): Promise<void> {
     return new Promise((resume) => {
       this.wake = resume;
-      if (this.waiting.length > 0 || this.finished.length > 0) setImmediate(resume);
+      if (hasWork || this.finished.length > 0) setImmediate(resume);
     });
   }
 }

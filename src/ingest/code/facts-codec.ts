@@ -4,6 +4,7 @@ import type { Publication } from '../../store/sqlite/ledger.ts';
 
 const HEADER_BYTES = 8;
 const MOST_BYTES_A_NUMBER = 5;
+const scratch = Buffer.allocUnsafeSlow(2 ** 20);
 
 function writeNumbers(numbers: Int32Array, bytes: Uint8Array, start: number): number {
   let at = start;
@@ -30,9 +31,8 @@ function readNumbers(numbers: Int32Array, bytes: Uint8Array, start: number): num
 
 export function encodeFacts({ code, references, ...rest }: FileFacts): Uint8Array {
   const json = JSON.stringify(rest);
-  const bytes = Buffer.allocUnsafe(
-    HEADER_BYTES + (code.length + references.length) * MOST_BYTES_A_NUMBER + json.length * 3,
-  );
+  const room = HEADER_BYTES + (code.length + references.length) * MOST_BYTES_A_NUMBER + json.length * 3;
+  const bytes = room <= scratch.length ? scratch : Buffer.allocUnsafe(room);
   bytes.writeUInt32LE(code.length, 0);
   bytes.writeUInt32LE(references.length, 4);
   const end = writeNumbers(references, bytes, writeNumbers(code, bytes, HEADER_BYTES));

@@ -22,6 +22,8 @@ export interface Job extends Suspect {
   crashesParser?: boolean;
   /** It is one of many files of its language. */
   isOfMany?: boolean;
+  /** Asks for the text in place of its terms. */
+  countsLate?: boolean;
 }
 
 export interface ReadTask {
@@ -36,7 +38,8 @@ export interface FileContent {
   nodes: GraphNode[];
   /** For each symbol, the id of what defines it. */
   parents: string[];
-  terms: TermDocument;
+  /** Or the text that they are to be counted in. */
+  terms: TermDocument | string;
   manifest?: string;
   code?: {
     bytes: Uint8Array;
@@ -97,15 +100,19 @@ async function contentOf(
   const role = roleOf(path, text, language);
   if (role) for (const node of nodes) node.role = role;
   // Other files are found by their path alone, so that no value in a config file is stored.
-  const content: FileContent = { nodes, parents, terms: fileTerms(path, facts ? text : '', symbols) };
+  const content: FileContent = { nodes, parents, terms: facts ? text : '' };
   if (facts) content.code = { bytes: encodeFacts(facts), published: publicationsOf(facts), facts };
   if (isManifest(path)) content.manifest = text;
   return content;
 }
 
+export function termsOf(path: string, { terms, nodes }: FileContent): TermDocument {
+  return typeof terms === 'string' ? fileTerms(path, terms, nodes.slice(1)) : terms;
+}
+
 export async function readFile(
   root: string,
-  { path, stamp, size, knownHash, crashesParser, isOfMany }: Job,
+  { path, stamp, size, knownHash, crashesParser, isOfMany, countsLate }: Job,
   trail?: Trail,
 ): Promise<FileResult> {
   const language = languageOf(path);
@@ -126,6 +133,7 @@ export async function readFile(
   if (extractor) trail?.note(path);
   try {
     result.content = await contentOf(path, text, lines, language, extractor);
+    if (!countsLate) result.content.terms = termsOf(path, result.content);
     result.language = language?.name ?? null;
   } catch (error) {
     result.skipped = error instanceof UserError ? error.message : `could not be parsed (${messageOf(error)})`;

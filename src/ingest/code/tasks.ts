@@ -11,6 +11,7 @@ export interface LinkTask {
 const SOURCE_BYTES_A_READER = 2_000_000;
 /** Each thread that links works out the types of the shared code again, and holds its facts. */
 const SOURCE_BYTES_A_LINKER = 12_000_000;
+const SMALL_UPDATE = 400_000;
 const LARGE_BUILD = 6_000_000;
 const MOST_READERS = 7;
 const MOST_LINKERS = 2;
@@ -27,7 +28,10 @@ export interface Plan {
   readers: number;
   /** How many of them, at most, stay to link. */
   linkers: number;
+  /** One worker can do nearly all the linking, if the main thread keeps its counting and storing until then. */
+  storesLate: boolean;
   fillsCores: boolean;
+  isSmall: boolean;
   /** Of each worker. A larger one is collected less often, which pays only in a large build. */
   youngHeapMegabytes: number;
 }
@@ -36,8 +40,15 @@ export function planFor(jobs: readonly Job[]): Plan {
   const bytes = jobs.reduce((sum, job) => sum + weightOf(job), 0);
   const spareCores = availableParallelism() - 1;
   const readers = Math.min(Math.floor(bytes / SOURCE_BYTES_A_READER), spareCores, MOST_READERS);
-  const linkers = Math.min(Math.floor(bytes / SOURCE_BYTES_A_LINKER), MOST_LINKERS);
-  return { readers, linkers, fillsCores: readers === spareCores, youngHeapMegabytes: bytes > LARGE_BUILD ? 48 : 12 };
+  const linkers = Math.min(Math.max(Math.floor(bytes / SOURCE_BYTES_A_LINKER), 1), MOST_LINKERS);
+  return {
+    readers,
+    linkers,
+    storesLate: readers > 0 && bytes < SOURCE_BYTES_A_LINKER,
+    isSmall: bytes < SMALL_UPDATE,
+    fillsCores: readers === spareCores,
+    youngHeapMegabytes: bytes > LARGE_BUILD ? 48 : 12,
+  };
 }
 
 export function readTasks(root: string, trailFolder: string, jobs: readonly Job[]): ReadTask[] {

@@ -5,7 +5,9 @@ import { CODE_EDGE_KINDS, type GraphEdge } from '../../graph/model.ts';
 import type { FileFacts } from '../../languages/facts.ts';
 import { languageOf, languages } from '../../languages/registry.ts';
 import { groupBy } from '../../platform/collections.ts';
+import { isShortLived } from '../../platform/lifetime.ts';
 import { type OnProgress, pacer } from '../../platform/progress.ts';
+import { expectLittleWasm } from '../../platform/wasm.ts';
 import { changedKeys, pathKeys } from '../../resolve/outward.ts';
 import type { SqliteChanges } from '../../store/sqlite/changes.ts';
 import { type FileRecord, Ledger } from '../../store/sqlite/ledger.ts';
@@ -14,7 +16,7 @@ import type { FactsCache } from './facts-cache.ts';
 import { decodeFacts, encodeFacts, publicationsOf } from './facts-codec.ts';
 import { copyLedger } from './ledger-copy.ts';
 import { Linker } from './linker.ts';
-import { extractorOf, type FileContent, type FileResult, type ReadTask, readFiles } from './read-file.ts';
+import { extractorOf, type FileContent, type FileResult, type ReadTask, readFiles, termsOf } from './read-file.ts';
 import { meet } from './reads.ts';
 import { RouteUpdate } from './routes.ts';
 import type { Survey } from './survey.ts';
@@ -48,6 +50,8 @@ export class Update {
   private readonly parsed = new Set<string>();
   private readonly usedLanguages: Set<string>;
   private readonly routes: RouteUpdate;
+  /** Put off until a worker links. */
+  private readonly chores: (() => void)[] = [];
   private changed = 0;
   private endTuning: (() => void) | undefined;
 
@@ -63,6 +67,7 @@ export class Update {
 
   async apply(root: string, { suspects, removed }: Survey): Promise<UpdateCounts> {
     const plan = planFor(suspects);
+    expectLittleWasm(plan.isSmall && isShortLived());
     const crew = new Crew(plan.readers, plan.youngHeapMegabytes);
     const trailFolder = dirname(this.changes.connection.file);
     try {
@@ -89,6 +94,7 @@ export class Update {
     const byLanguage = groupBy(whole.jobs, ({ path }) => languageOf(path));
     const jobs = whole.jobs.map((job, at) => ({
       ...job,
+      countsLate: plan.storesLate,
       isOfMany: (byLanguage.get(languageOf(job.path))?.length ?? 0) >= MANY_FILES,
       knownHash: before.get(job.path)?.hash,
       crashesParser: doubtful.has(job.path) && crashesParser(root, job.path, trailFolder, at),
@@ -117,7 +123,7 @@ export class Update {
     if (!existed && !content) return;
     this.changed++;
     if (existed) this.removeStale(path, content);
-    if (content) this.putNodes(path, content);
+    if (content) this.putSoonOrLate(path, content);
     this.replaceFacts(path, before?.language ? loadFacts(path, this.ledger, this.cache) : undefined, content?.code);
     if (content?.manifest !== (existed ? this.ledger.manifest(path) : undefined)) {
       this.ledger.setManifest(path, content?.manifest);
@@ -136,12 +142,19 @@ export class Update {
     );
   }
 
-  private putNodes(path: string, { nodes, parents, terms }: FileContent): void {
+  private putSoonOrLate(path: string, { nodes, parents, terms }: FileContent): void {
+    const put = (): void => this.putNodes(path, { nodes, parents, terms });
+    if (typeof terms === 'string') this.chores.push(put);
+    else put();
+  }
+
+  private putNodes(path: string, content: FileContent): void {
+    const { nodes, parents } = content;
     this.changes.putNodes(nodes);
     this.changes.putEdges(
       parents.map((from, at): GraphEdge => ({ kind: 'DEFINES', from, to: nodes[at + 1]?.id ?? '' })),
     );
-    this.changes.putTerms(path, terms);
+    this.changes.putTerms(path, termsOf(path, content));
   }
 
   private replaceFacts(path: string, before: FileFacts | undefined, code: FileContent['code']): void {
@@ -152,7 +165,7 @@ export class Update {
     if (code) {
       this.ledger.putFacts(path, code.bytes, code.published);
       this.parsed.add(path);
-      if (code.facts && !this.cache.isFull) this.cache.put(code.facts, code.bytes.length);
+      if (code.facts && !this.cache.isFull && this.chores.length === 0) this.cache.put(code.facts, code.bytes.length);
     }
     this.noteOutward(() => changedKeys(before, code && (code.facts ?? decodeFacts(code.bytes))));
     if (!before || !code) this.noteOutward(() => pathKeys(path));
@@ -186,15 +199,15 @@ export class Update {
 
   private async link(crew: Crew): Promise<number> {
     const paths = [...this.parsed, ...this.invalidateDependents()].sort();
-    if (paths.length === 0) return 0;
+    if (paths.length + this.chores.length === 0) return 0;
+    if (this.chores.length > 0) this.chores.push(() => this.changes.finish());
     const used = [...this.usedLanguages];
     if (crew.size > 0) crew.tellAll(copyLedger(this.ledger, used));
     const linker = new Linker(await openWorkspace(this.ledger, this.cache, used), this.cache);
     const pace = pacer('Linking files', paths.length, this.onProgress);
     let done = 0;
-    for await (const { path, edges, calls, reads, routing } of crew.share(linkTasks(paths), (task) =>
-      linker.link(task.paths),
-    )) {
+    const linked = crew.share(linkTasks(paths), (task) => linker.link(task.paths), this.chores);
+    for await (const { path, edges, calls, reads, routing } of linked) {
       this.changes.putEdges(edges);
       this.routes.note(path, routing);
       this.ledger.putResolution(path, calls, reads);

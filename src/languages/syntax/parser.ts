@@ -2,9 +2,9 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { basename } from 'node:path';
-import { setFlagsFromString } from 'node:v8';
 import { Language, Parser } from 'web-tree-sitter';
 import { UserError } from '../../platform/errors.ts';
+import { leaveWasmUnoptimised, prepareForWasm } from '../../platform/wasm.ts';
 import { Flattener } from './flatten.ts';
 import { SyntaxNode, type Vocabulary } from './tree.ts';
 
@@ -31,6 +31,7 @@ let runtime: Promise<Memory> | undefined;
  * is how the build knows to ship the file.
  */
 export async function loadParser(grammar: string, { optimise = true } = {}): Promise<Parse> {
+  prepareForWasm();
   runtime ??= startRuntime();
   const memory = await runtime;
   const language = await (optimise ? Language.load(readWasm(grammar)) : loadUnoptimised(readWasm(grammar)));
@@ -55,14 +56,9 @@ export async function loadParser(grammar: string, { optimise = true } = {}): Pro
 }
 
 /** V8 takes seconds to optimise a very large lexer, and the process waits for it. */
-async function loadUnoptimised(wasm: Uint8Array): Promise<Language> {
-  setFlagsFromString('--no-wasm-dynamic-tiering --no-wasm-tier-up');
-  try {
-    return await Language.load(wasm);
-  } finally {
-    // Other modules need only this one. The second flag is read later, when a function is first called.
-    setFlagsFromString('--wasm-dynamic-tiering');
-  }
+function loadUnoptimised(wasm: Uint8Array): Promise<Language> {
+  const optimiseAgain = leaveWasmUnoptimised();
+  return Language.load(wasm).finally(optimiseAgain);
 }
 
 async function startRuntime(): Promise<Memory> {

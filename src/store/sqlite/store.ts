@@ -15,11 +15,15 @@ export interface StoreOptions {
 }
 
 export const LOCK_RETRY_MS = 10;
+const CACHE_KB = 16_000;
+const BUILD_CACHE_KB = 2000;
 
 function connect(file: string): Connection {
   const connection = new Connection(file);
   try {
-    connection.exec('PRAGMA synchronous = NORMAL; PRAGMA cache_size = -16000; PRAGMA journal_size_limit = 4000000');
+    connection.exec(
+      `PRAGMA synchronous = NORMAL; PRAGMA cache_size = -${CACHE_KB}; PRAGMA journal_size_limit = 4000000`,
+    );
     return connection;
   } catch (error) {
     connection.close();
@@ -108,12 +112,17 @@ export class SqliteStore extends SqliteReader implements GraphStore {
     try {
       const writer = await this.lock();
       const isNew = !this.isLaidOut(writer);
+      // A first build only appends, and would keep every page that it has written.
+      if (isNew) writer.exec(`PRAGMA cache_size = -${BUILD_CACHE_KB}`);
       if (isNew) resetTables(writer, this.options.moreTables ?? '');
       const changes = new SqliteChanges(writer);
       if (isNew) changes.setMeta('stamp', this.options.stamp ?? '');
       const result = await work(changes);
       changes.finish();
-      if (isNew) createIndexes(writer);
+      if (isNew) {
+        writer.exec(`PRAGMA cache_size = -${CACHE_KB}`);
+        createIndexes(writer);
+      }
       writer.exec('COMMIT');
       return result;
     } catch (error) {

@@ -31,6 +31,7 @@ const LARGEST_COUNT = 2 ** (31 - SLOT_BITS) - 1;
 const LENGTH = RESERVED_TERM;
 /** Bounds the memory of a large build. */
 const MOST_PENDING = 1_000_000;
+const SLAB_NUMBERS = 2 ** 14;
 
 function postingKey(kind: number, term: Term, block: number): number {
   return (kind * 2 ** 31 + term) * BLOCKS + block;
@@ -115,6 +116,22 @@ export function textReader(connection: Connection): TextReader {
   };
 }
 
+/** Hands out pieces of a large buffer, since a buffer for each short list costs more than storing the list. */
+class Slab {
+  private numbers = new Uint32Array();
+  private used = 0;
+
+  bytesOf(list: readonly number[]): Uint8Array {
+    if (this.used + list.length > this.numbers.length) {
+      this.numbers = new Uint32Array(Math.max(list.length, SLAB_NUMBERS));
+      this.used = 0;
+    }
+    this.numbers.set(list, this.used);
+    this.used += list.length;
+    return new Uint8Array(this.numbers.buffer, 4 * (this.used - list.length), 4 * list.length);
+  }
+}
+
 /** The text index's part of one transaction. */
 export class TextWriter {
   private readonly connection: Connection;
@@ -127,6 +144,7 @@ export class TextWriter {
   private readonly changes = new Map<number, Map<Term, number[]>>();
   /** Blocks that have no rows and have only been added to, so that there is nothing to merge. */
   private readonly newBlocks = new Set<number>();
+  private readonly slab = new Slab();
   private changeCount = 0;
 
   constructor(connection: Connection) {
@@ -164,12 +182,12 @@ export class TextWriter {
   flush(): void {
     for (const [kindAndBlock, byTerm] of this.changes) {
       const isNew = this.newBlocks.delete(kindAndBlock);
-      for (const term of Uint32Array.from(byTerm.keys()).sort()) {
+      for (const term of new Uint32Array([...byTerm.keys()]).sort()) {
         const key = postingKey(Math.floor(kindAndBlock / BLOCKS), term, kindAndBlock % BLOCKS);
         const postings = byTerm.get(term) as number[];
         const entries = isNew ? postings : this.merged(key, postings);
         if (entries.length === 0) this.connection.run('DELETE FROM text_postings WHERE key = ?', key);
-        else this.rows.postings.values.push(key, toBytes(new Uint32Array(entries)));
+        else this.rows.postings.values.push(key, this.slab.bytesOf(entries));
         this.rows.postings.flushIfFull();
       }
     }
