@@ -1,20 +1,11 @@
-// Times the explorer in Chromium: `node bench/web.mjs FOLDER [--no-daemon]`. The folder is indexed first, and that is not timed.
-import { execFileSync, spawn } from 'node:child_process';
+// Times the explorer in Chromium: `node bench/web.mjs FOLDER [--daemon off]`. Indexing the folder is not timed.
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { launchChromium } from '../test/support/chromium.mjs';
+import { asScratchUser, commandLine, program } from './live/common.mjs';
 
 const RUNS = 5;
 const LARGE_VIEW = 5000;
-
-const [folder, flag] = process.argv.slice(2);
-if (!folder) throw new Error('usage: node bench/web.mjs FOLDER [--no-daemon]');
-const program = process.env.CODELORE ?? join(import.meta.dirname, '../dist/cli.js');
-const home = mkdtempSync(join(tmpdir(), 'web-bench-'));
-const env = { PATH: process.env.PATH, HOME: home, CODELORE_HOME: home, ...(flag && { CODELORE_NO_DAEMON: '1' }) };
-const run = (...args) => execFileSync(process.execPath, [program, ...args], { cwd: folder, env, maxBuffer: 2 ** 28 });
 
 function report(what, times) {
   const sorted = times.toSorted((a, b) => a - b);
@@ -37,6 +28,8 @@ const DRAWN = '.count[aria-busy="false"]';
 /** From the navigation in a new profile, whose cache is empty. */
 async function firstView(browser, url) {
   const page = await browser.newPage({ viewport: { width: 1280, height: 800 } });
+  // A new window starts processes of the browser's own, which are no part of the page.
+  await page.waitForTimeout(1000);
   await page.goto(url, { waitUntil: 'commit' });
   return { page, time: await page.evaluate(shown, DRAWN) };
 }
@@ -81,18 +74,7 @@ async function framesWhileOpening(query) {
   return { gaps, count: count.textContent };
 }
 
-const { symbols } = JSON.parse(run('load-bearing', '--limit', '12', '--json'));
-run('overview');
-const server = spawn(process.execPath, [program, 'serve', '--port', '0'], { cwd: folder, env });
-const browser = await launchChromium();
-try {
-  const url = new URL(
-    String((await once(server.stdout, 'data'))[0])
-      .trim()
-      .split(' ')
-      .at(-1),
-  );
-  url.pathname = '/graph';
+async function measure(browser, url, names) {
   const headers = { Authorization: `Bearer ${url.hash.split('=')[1]}` };
   const ask = async (name, input) =>
     (
@@ -111,15 +93,34 @@ try {
   );
 
   const { page } = views.at(-1);
-  report('search, from key to matches', await searches(page, [...new Set(symbols.map(({ name }) => name))]));
+  report('search, from key to matches', await searches(page, names));
   await page.keyboard.press('Escape');
 
   const { gaps, count } = await page.evaluate(framesWhileOpening, String(await largeView(ask)));
   console.log(`a view of ${count} is drawn after ${Math.round(gaps.reduce((a, b) => a + b))} ms`);
   report('between frames meanwhile', gaps);
-} finally {
-  await browser.close();
-  server.kill();
-  run('daemon', 'stop');
-  rmSync(home, { recursive: true, force: true });
 }
+
+const {
+  folders: [folder],
+  daemon,
+} = commandLine({ daemon: 'on' });
+await asScratchUser(
+  async ({ env, codelore, settled }) => {
+    codelore(folder, ['init']);
+    codelore(folder, ['overview']);
+    const { symbols } = JSON.parse(codelore(folder, ['load-bearing', '--limit', '12', '--json']));
+    if (daemon === 'on') await settled();
+    const server = spawn(process.execPath, [program, 'serve', '--port', '0'], { cwd: folder, env });
+    const [printed] = await once(server.stdout, 'data');
+    const url = Object.assign(new URL(String(printed).trim().split(' ').at(-1)), { pathname: '/graph' });
+    const browser = await launchChromium().catch((error) => server.kill() && Promise.reject(error));
+    try {
+      await measure(browser, url, [...new Set(symbols.map(({ name }) => name))]);
+    } finally {
+      server.kill();
+      await browser.close();
+    }
+  },
+  daemon === 'on' ? {} : { CODELORE_NO_DAEMON: '1' },
+);

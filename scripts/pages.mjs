@@ -1,6 +1,6 @@
 import { build } from 'esbuild';
 
-/** Bundles web/ into one flat folder. The explorer and the chat are chunks that load with their pages. */
+/** Bundles web/ into one flat folder. The chat is a chunk that loads with its page. */
 export function buildPages(outdir) {
   return build({
     entryPoints: {

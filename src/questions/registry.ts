@@ -47,6 +47,7 @@ const QUESTIONS: Record<string, () => Promise<Question>> = {
 /** Asked like the others, but only of use to the web page and the chat, and so listed nowhere. */
 const FOR_THE_PAGE = new Map<string, () => Promise<Question>>([
   ['map', async () => (await import('./explorer/map.ts')).map],
+  ['people', async () => (await import('./explorer/people.ts')).people],
   ['suggest', async () => (await import('./explorer/suggest.ts')).suggest],
   ['version', async () => (await import('./explorer/version.ts')).version],
   ['meaning', async () => (await import('./chat/meaning.ts')).meaning],

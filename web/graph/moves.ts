@@ -3,13 +3,17 @@ import type { CodeMap } from '../../src/questions/explorer/map.ts';
 import type { Bubble } from '../../src/questions/explorer/picture.ts';
 import { addressOf, isMap, type View } from './view.ts';
 
+/** With nothing named, an impact would open all that it reaches. */
+const spelled = (open: string[], { impact }: View): string[] => (impact && open.length === 0 ? [''] : open);
+
 export class Moves {
   readonly view: View;
   private readonly bubbles: ReadonlyMap<string, Bubble>;
 
-  constructor(view: View, picture: CodeMap | undefined) {
+  /** `isCurrent` is false while the picture is still that of an earlier view. */
+  constructor(view: View, picture: CodeMap | undefined, isCurrent: boolean) {
     // What was opened to reveal something stays open when the selection moves on.
-    this.view = { ...view, open: isMap(view) ? [...new Set([...(picture?.open ?? []), ...(view.open ?? [])])] : [] };
+    this.view = picture && isCurrent ? { ...view, open: spelled(picture.open, view) } : view;
     this.bubbles = new Map(picture?.bubbles.map((bubble) => [bubble.id, bubble]));
   }
 
@@ -42,12 +46,14 @@ export class Moves {
   toggle(id: string): string {
     const { open = [], deep = [] } = this.view;
     if (!this.isOpen(id)) return this.to({ node: id, open: [...open, id] });
+    const { kind, parent } = this.bubble(id) as Bubble;
+    // A module's only file is open for as long as the module is.
+    const siblings = [...this.bubbles.values()].filter((other) => other.parent === parent);
+    if (kind === 'File' && parent && siblings.length === 1) return this.toggle(parent);
     const isApart = (other: string): boolean => !this.holds(id, other);
-    const kept = open.filter(isApart);
     return this.to({
       node: id,
-      // With nothing named, an impact would open all that it reaches again.
-      open: kept.length === 0 && this.view.impact ? [''] : kept,
+      open: spelled(open.filter(isApart), this.view),
       deep: deep.filter((other) => isApart(other) && !this.holds(other, id)),
     });
   }

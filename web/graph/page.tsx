@@ -1,5 +1,5 @@
 import { List } from 'lucide-react';
-import { type KeyboardEvent, type ReactNode, useState } from 'react';
+import { type ReactNode, useState } from 'react';
 import { useLocation } from 'wouter';
 import { NODE_KINDS } from '../../src/graph/model.ts';
 import type { Picture } from '../../src/questions/explorer/picture.ts';
@@ -12,6 +12,7 @@ import { HeatLegend, Mode } from './mode.tsx';
 import { Moves } from './moves.ts';
 import { Outline } from './outline.tsx';
 import { Search } from './search.tsx';
+import { useKey } from './use-key.ts';
 import { MOST_NEIGHBOURS, usePicture } from './use-picture.ts';
 import { useScene } from './use-scene.ts';
 import { isMap, useView } from './view.ts';
@@ -23,20 +24,16 @@ export function GraphPage(): ReactNode {
   const [scene, drawn] = useScene(picture, view);
   const [isListed, setIsListed] = useState(false);
   const isCurrent = !isLoading && drawn === picture;
-  // An earlier view's picture must not reopen what this view has closed.
-  const moves = new Moves(view, picture && { ...picture, open: isLoading ? [] : picture.open });
+  const moves = new Moves(view, picture, !isLoading && !error);
 
   function select(id: string | undefined): void {
     if (id !== view.node) navigate(moves.select(id));
   }
 
-  function closeOnEscape({ key }: KeyboardEvent): void {
-    if (key === 'Escape') select(undefined);
-  }
+  useKey('Escape', () => select(undefined));
 
   return (
-    // biome-ignore lint/a11y/noStaticElementInteractions: it only hears the keys of the controls in it
-    <div className="explorer" onKeyDown={closeOnEscape}>
+    <div className="explorer">
       <h1 className="unseen">Graph</h1>
       <div className="tools">
         <Search onPick={select} />

@@ -5,6 +5,7 @@ import { useQuestion } from '../api.ts';
 import { colourOf, Dot, kindName } from '../ui/kinds.tsx';
 import { Failure } from '../ui/notices.tsx';
 import { nameOf, placeOf } from '../ui/rows.tsx';
+import { useKey } from './use-key.ts';
 
 /** Follows `text`, but only between requests, so that quick typing never queues them up. */
 function useSuggestions(text: string): { hits?: Hit[]; error?: Error; isCurrent: boolean } {
@@ -42,15 +43,10 @@ export function Search({ onPick }: { onPick(id: string): void }): ReactNode {
     if (hasEntered && isCurrent) pick(isOpen ? hits[active] : undefined);
   });
 
-  useEffect(() => {
-    function focusOnSlash(event: globalThis.KeyboardEvent): void {
-      if (event.key !== '/' || event.target === input.current) return;
-      event.preventDefault();
-      input.current?.focus();
-    }
-    addEventListener('keydown', focusOnSlash);
-    return () => removeEventListener('keydown', focusOnSlash);
-  }, []);
+  useKey('/', (event) => {
+    if (event.target !== input.current) event.preventDefault();
+    input.current?.focus();
+  });
 
   function steer(event: KeyboardEvent): void {
     if (text === '' || event.nativeEvent.isComposing) return;
@@ -61,7 +57,6 @@ export function Search({ onPick }: { onPick(id: string): void }): ReactNode {
     else if (event.key === 'Escape') type('');
     else return;
     event.preventDefault();
-    event.stopPropagation();
   }
 
   return (

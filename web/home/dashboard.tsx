@@ -4,14 +4,13 @@ import { Link } from 'wouter';
 import type { NodeKind } from '../../src/graph/model.ts';
 import type { Source } from '../../src/http/sources.ts';
 import type { Overview } from '../../src/questions/architecture/overview.ts';
+import type { People } from '../../src/questions/explorer/people.ts';
 import { plural, some } from '../../src/questions/format.ts';
-import type { Experts } from '../../src/questions/history/experts.ts';
 import type { recent } from '../../src/questions/history/recent.ts';
 import { inProject } from '../address.ts';
 import { type DataOf, useQuestion } from '../api.ts';
 import { Await } from '../ui/notices.tsx';
 import { EventRow, NodeRow, PersonRow, Rows } from '../ui/rows.tsx';
-import { Ago } from '../ui/time.tsx';
 import { Layers } from './layers.tsx';
 
 const MOST_MODULES = 40;
@@ -99,8 +98,8 @@ function Cards(overview: Overview): ReactNode {
           </ul>
         </Card>
       )}
-      <Card title="People" hint="By share of recent work">
-        <People />
+      <Card title="People" hint="By the latest commits">
+        <Busiest />
       </Card>
       <Card title="Recent changes">
         <Changes />
@@ -121,22 +120,18 @@ function Card(props: { title: string; hint?: string; isWide?: boolean; children:
   );
 }
 
-function People(): ReactNode {
+function Busiest(): ReactNode {
   return (
-    <Await of={useQuestion<Experts>('who_knows', { symbol: '.', limit: ROWS })}>
-      {({ people }) => (
+    <Await of={useQuestion<People>('people', { limit: ROWS })}>
+      {({ people, outOf }) => (
         <Rows empty="Nobody has committed yet.">
-          {people.map(({ id, name, share, commits, last }) => (
+          {people.map(({ id, name, commits }) => (
             <PersonRow
               key={id}
               name={name}
-              share={share}
+              share={commits / outOf}
               href={inGraph(id)}
-              detail={
-                <>
-                  {plural(commits, 'commit')} · <Ago time={last} />
-                </>
-              }
+              detail={`${commits} of ${plural(outOf, 'commit')}`}
             />
           ))}
         </Rows>

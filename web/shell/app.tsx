@@ -2,6 +2,7 @@ import { Component, lazy, type ReactNode, Suspense, useLayoutEffect } from 'reac
 import { SWRConfig } from 'swr';
 import { Route, Switch, useLocation } from 'wouter';
 import { useParams } from '../address.ts';
+import { GraphPage } from '../graph/page.tsx';
 import { HomePage } from '../home/page.tsx';
 import { Failure, Loading } from '../ui/notices.tsx';
 import { Header } from './header.tsx';
@@ -10,7 +11,6 @@ import { SignIn } from './sign-in.tsx';
 import { useTheme } from './theme.ts';
 import { token } from './token.ts';
 
-const GraphPage = lazy(async () => ({ default: (await import('../graph/page.tsx')).GraphPage }));
 const ChatPage = lazy(async () => ({ default: (await import('../chat/page.tsx')).ChatPage }));
 
 // The server says when answers are out of date, so nothing is asked again on a guess.
