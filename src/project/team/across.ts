@@ -34,7 +34,7 @@ export function withUsers(home: FalkorReader, all: Repositories): Pick<Context, 
 
   async function nodes(ids: readonly string[]): Promise<GraphNode[]> {
     const found = await inEach(ids, async (reader, inner) =>
-      (await reader.nodes(inner)).map((node) => ({
+      (await reader.graph.nodes(inner)).map((node) => ({
         ...node,
         id: join(reader, node.id),
         path: node.path && join(reader, node.path),
@@ -58,7 +58,7 @@ export function withUsers(home: FalkorReader, all: Repositories): Pick<Context, 
 
   function edges(ids: readonly string[], direction: Direction, kinds?: readonly EdgeKind[]): Promise<GraphEdge[]> {
     return inEach(ids, async (reader, inner) => {
-      const own = await reader.edges(inner, direction, kinds);
+      const own = await reader.graph.edges(inner, direction, kinds);
       return own
         .map((edge) => ({ ...edge, from: join(reader, edge.from), to: join(reader, edge.to) }))
         .concat(direction === 'in' ? await fromUsers(reader, inner, kinds) : []);
@@ -74,6 +74,6 @@ export function withUsers(home: FalkorReader, all: Repositories): Pick<Context, 
     return new Map([...byEnd].map(([id, some]) => [id, some.length]));
   }
 
-  const graph: GraphReader = Object.assign(Object.create(home), { nodes, edges, countEdges });
+  const graph: GraphReader = Object.assign(Object.create(home.graph), { nodes, edges, countEdges });
   return { graph, source: (path) => split(path)[0].source(split(path)[1]) };
 }

@@ -55,7 +55,7 @@ async function answerFrom(all: Repositories, asked: Prepared, { repo, guest }: A
   const notes = NotesCopy.of(reader.client, name, guest !== undefined);
   await notes.catchUp(all.listed.find((each) => each.name === name)?.notes ?? '');
   const answered = await answer(prepared, {
-    graph: reader,
+    graph: reader.graph,
     source: (path) => reader.source(path),
     coverage: (work) => work(reader.coverage),
     notes: notes.store,

@@ -1,12 +1,13 @@
 // What a push sends, read from a local graph.
 import { type Recording, testsOf } from '../../graph/coverage.ts';
 import { guessesFrom } from '../../graph/guesses.ts';
-import { EDGE_KINDS, type GraphEdge, type GraphNode } from '../../graph/model.ts';
+import type { GraphEdge, GraphNode, Properties } from '../../graph/model.ts';
 import { TEXT_KINDS, type TextKind } from '../../graph/text/document.ts';
 import { copyLedger } from '../../ingest/code/ledger-copy.ts';
 import { outlineOf } from '../../ingest/libraries/outline.ts';
 import type { Publication } from '../../store/falkordb/entries.ts';
 import type { TextIndex } from '../../store/falkordb/text.ts';
+import { everyEdge } from '../../store/sqlite/dump.ts';
 import { Ledger } from '../../store/sqlite/ledger.ts';
 import type { SqliteReader } from '../../store/sqlite/reader.ts';
 import { allTerms } from '../../store/sqlite/text-index.ts';
@@ -24,7 +25,7 @@ const LOCAL_META =
 export async function publicationOf(graph: SqliteReader, extras: Extras): Promise<Publication> {
   const { recording = { tests: [], symbols: [] }, source, ...identity } = extras;
   const nodes = await graph.find({});
-  const all = await graph.allEdges(EDGE_KINDS);
+  const all = everyEdge(graph.connection);
   const paths = nodes.filter(({ kind }) => kind === 'File').map(({ path }) => path);
   const keys = graph.connection.rows<[string]>('SELECT key FROM meta').flat();
   const unresolved = all.filter(({ kind }) => kind === 'UNRESOLVED');
@@ -74,17 +75,19 @@ async function textIndexOf(graph: SqliteReader, kind: TextKind): Promise<TextInd
 /** One edge for each test and function: measured if it was, and else where the test is known to call it. */
 function coversOf(nodes: readonly GraphNode[], edges: readonly GraphEdge[], recording: Recording): GraphEdge[] {
   const kinds = new Map(nodes.map(({ id, kind }) => [id, kind]));
-  const covers = new Map<string, GraphEdge>();
-  function add(from: string, to: string, source: string): void {
-    if (kinds.get(to) === 'Function') covers.set(`${from}\0${to}`, { kind: 'COVERS', from, to, props: { source } });
+  const byFunction = new Map<string, Map<string, GraphEdge>>();
+  function add(from: string, to: string, props: Properties): void {
+    if (kinds.get(to) !== 'Function') return;
+    const covers = byFunction.get(to) ?? new Map<string, GraphEdge>();
+    byFunction.set(to, covers.set(from, { kind: 'COVERS', from, to, props }));
   }
   for (const { kind, from, to, confidence } of edges) {
-    if (kind === 'CALLS' && confidence !== 'guess' && kinds.get(from) === 'Test') add(from, to, 'static');
+    if (kind === 'CALLS' && confidence !== 'guess' && kinds.get(from) === 'Test') add(from, to, { source: 'static' });
   }
   for (const covered of recording.symbols) {
     for (const test of new Set(testsOf([covered]).map((at) => recording.tests[at]?.node ?? ''))) {
-      if (kinds.has(test)) add(test, covered.symbol, 'runtime');
+      if (kinds.has(test)) add(test, covered.symbol, { source: 'runtime' });
     }
   }
-  return [...covers.values()];
+  return [...byFunction.values()].flatMap((covers) => [...covers.values()]);
 }

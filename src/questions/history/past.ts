@@ -1,6 +1,7 @@
 import { HISTORY_SUMMARY, type HistorySummary, hashOf, QUIET_AFTER } from '../../graph/history.ts';
 import type { GraphEdge, GraphNode } from '../../graph/model.ts';
 import type { GraphReader } from '../../graph/ports.ts';
+import { derived } from '../../graph/remembering.ts';
 
 const NO_HISTORY: HistorySummary = {
   latest: 0,
@@ -15,7 +16,12 @@ const NO_HISTORY: HistorySummary = {
 
 let parsed: { text: string; summary: HistorySummary } | undefined;
 
-export async function summaryOf(graph: GraphReader): Promise<HistorySummary> {
+/** `derived` keeps one for each graph, where a server has many. */
+export function summaryOf(graph: GraphReader): Promise<HistorySummary> {
+  return derived(graph, HISTORY_SUMMARY, () => readSummary(graph));
+}
+
+async function readSummary(graph: GraphReader): Promise<HistorySummary> {
   const text = await graph.meta(HISTORY_SUMMARY);
   if (text === undefined) return NO_HISTORY;
   if (parsed?.text !== text) parsed = { text, summary: JSON.parse(text) };

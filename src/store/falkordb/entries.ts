@@ -44,10 +44,15 @@ const CHECKSUM_LENGTH = 8;
 export const SUM_LENGTH = 1 + 2 * CHECKSUM_LENGTH;
 
 const checksum = (content: string | Uint8Array): string => hash('sha1', content, 'base64url').slice(0, CHECKSUM_LENGTH);
-export const labelMark = (label: Label): string => String.fromCharCode(97 + LABELS.indexOf(label));
+const labelMark = (label: Label): string => String.fromCharCode(97 + LABELS.indexOf(label));
 
 export function partsOfSum(sum: string): { label: string; own: string; links: string } {
   return { label: sum.slice(0, 1), own: sum.slice(1, -CHECKSUM_LENGTH), links: sum.slice(-CHECKSUM_LENGTH) };
+}
+
+/** Tells an edge from all others that leave its source. */
+export function linkText({ type, data, back }: Link, end: Entry): string {
+  return `${end.key}${end.sum[0]}${type} ${data ?? '-'} ${back ?? '-'}`;
 }
 
 /** By id. */
@@ -83,8 +88,8 @@ export function entriesOf(publication: Publication, textBlobs: readonly Blob[]):
   }
   for (const entry of entries.values()) {
     // An end whose label changes is made anew, and so must the edges to it be.
-    const links = entry.links.map(({ type, to, data, back }) => `${type} ${end(to).label} ${to} ${data} ${back}`);
-    entry.sum += checksum(links.join('\0'));
+    const links = entry.links.map((link) => linkText(link, end(link.to)));
+    entry.sum += checksum(links.sort().join('\0'));
   }
   return entries;
 }

@@ -6,28 +6,17 @@ import { groupBy } from '../../platform/collections.ts';
 import { UserError } from '../../platform/errors.ts';
 import { readBlobs } from './blobs.ts';
 import type { GraphClient } from './client.ts';
-import { type Entry, entriesOf, labelMark, type Publication, partsOfSum, SUM_LENGTH } from './entries.ts';
+import { type Entry, entriesOf, linkText, type Publication, partsOfSum, SUM_LENGTH } from './entries.ts';
 import { isAnother, KEY_LENGTH, keyOf, LABELS, type Pushed, prepareGraph } from './layout.ts';
-import { type Link, linkAttributes } from './records.ts';
+import type { Link } from './records.ts';
+import { type Difference, type Step, stepsOf } from './steps.ts';
 import { type Blob, documentTable, pageIds, textBlobs } from './text.ts';
-import type { Parameters, Value } from './values.ts';
+import type { Parameters } from './values.ts';
 
 export interface PushResult {
   pushed: Pushed;
   /** How many entries and edges were written or removed. */
   sent: { entries: number; edges: number };
-}
-
-interface Difference {
-  /** Keys. */
-  removed: string[];
-  added: Entry[];
-  replaced: Entry[];
-  /** Only their edges differ. */
-  relinked: Entry[];
-  /** FalkorDB's numbers for edges, by the key that they leave. */
-  cut: Map<string, number[]>;
-  linked: Link[];
 }
 
 const MOST_TRIES = 5;
@@ -137,13 +126,10 @@ async function compareLinks(
 ): Promise<Pick<Difference, 'cut' | 'linked'>> {
   const wanted = new Map<string, Link>();
   for (const { key, links } of sources) {
-    for (const link of links) {
-      const end = entries.get(link.to) as Entry;
-      wanted.set(`${key}${link.type} ${end.key}${labelMark(end.label)}${link.data ?? '-'} ${link.back ?? '-'}`, link);
-    }
+    for (const link of links) wanted.set(key + linkText(link, entries.get(link.to) as Entry), link);
   }
   const cypher = `UNWIND $keys AS key MATCH (n:Entry {key: key}) WITH n, key MATCH (n)-[e]->(end) WHERE end.sum IS NOT NULL
-    RETURN collect([id(e), key + type(e) + ' ' + end.key + left(end.sum, 1) + coalesce(e.data, '-') + ' ' + coalesce(e.back, '-')])`;
+    RETURN collect([id(e), key + end.key + left(end.sum, 1) + type(e) + ' ' + coalesce(e.data, '-') + ' ' + coalesce(e.back, '-')])`;
   const held = await client.read<[number, string][]>(cypher, { keys: sources.map(({ key }) => key) });
   const stale = groupBy(
     held.filter(([, text]) => !wanted.delete(text)),
@@ -153,39 +139,6 @@ async function compareLinks(
     cut: new Map([...stale].map(([key, edges]) => [key, edges.map(([id]) => id)])),
     linked: [...wanted.values()],
   };
-}
-
-/** A subquery that is run for each `row`. */
-type Step = [cypher: string, rows: Value[]];
-
-function stepsOf(repository: string, difference: Difference, entries: Map<string, Entry>): Step[] {
-  const { removed, added, replaced, relinked, cut, linked } = difference;
-  const kindKeys = new Map(LABELS.map((label) => [label, keyOf(repository, label)]));
-  const whole = ({ key, sum, label, attributes }: Entry): Value => ({
-    ...attributes(),
-    key,
-    sum,
-    kindKey: kindKeys.get(label),
-  });
-  const keyAt = (id: string): string => (entries.get(id) as Entry).key;
-  const steps: Step[] = [
-    ['MATCH (n:Entry {key: row[0]}) WITH n, row MATCH (n)-[e]->() WHERE id(e) IN row[1] DELETE e', [...cut]],
-    ['MATCH (n:Entry {key: row}) DETACH DELETE n', removed],
-    ['MATCH (n:Entry {key: row.key}) SET n = row', replaced.map(whole)],
-    ['MATCH (n:Entry {key: row[0]}) SET n.sum = row[1]', relinked.map(({ key, sum }) => [key, sum])],
-  ];
-  for (const [label, some] of groupBy(added, (entry) => entry.label)) {
-    steps.push([`CREATE (n:${label}:Entry) SET n = row`, some.map(whole)]);
-  }
-  for (const [type, some] of groupBy(linked, (link) => link.type)) {
-    const bySource = [...groupBy(some, ({ from }) => from)];
-    steps.push([
-      `MATCH (a:Entry {key: row[0]}) UNWIND row[1] AS link MATCH (b:Entry {key: link[0]})
-        CREATE (a)-[e:${type}]->(b) SET e = link[1]`,
-      bySource.map(([from, links]) => [keyAt(from), links.map((link) => [keyAt(link.to), linkAttributes(link)])]),
-    ]);
-  }
-  return steps.filter(([, rows]) => rows.length > 0);
 }
 
 /** False, with nothing written, if another push came first. */

@@ -1,6 +1,7 @@
 import type { CoverageReader } from '../../graph/coverage.ts';
 import { EDGE_KINDS, type EdgeKind, type GraphEdge, type GraphNode, type NodeKind } from '../../graph/model.ts';
 import type { Direction, GraphReader, NodeFilter } from '../../graph/ports.ts';
+import { remembering } from '../../graph/remembering.ts';
 import type { TermDocument, TextKind } from '../../graph/text/document.ts';
 import type { Postings } from '../../graph/text/port.ts';
 import type { Term } from '../../graph/text/terms.ts';
@@ -26,6 +27,8 @@ function inOrder(edges: GraphEdge[]): GraphEdge[] {
 
 /** One version of one repository. It keeps what it has read, so `TeamGraph` drops it when that version is gone. */
 export class FalkorReader implements GraphReader {
+  /** The same graph, for questions: it reads each row once. */
+  readonly graph = remembering(this);
   private readonly kept = new Kept();
 
   constructor(

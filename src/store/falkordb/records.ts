@@ -13,7 +13,8 @@ export interface Link {
   type: EdgeType;
   from: string;
   to: string;
-  /** The rest of the edge as JSON. Empty where there is only the way back. */
+  edge: GraphEdge;
+  /** The rest of the edge as JSON. `null` where there is only the way back. */
   data?: string;
   /** The same for the edge the other way, which `CO_CHANGED` shares with it so that a pair is matched once. */
   back?: string;
@@ -26,9 +27,12 @@ const LONGEST_COPY = 80;
 
 /** Small values are copied out of `data`, so that queries can use them. */
 function copied(props: Properties | undefined): Parameters {
-  const isSmall = ([name, value]: [string, unknown]): boolean =>
-    !INTERNAL.has(name) && !Array.isArray(value) && String(value).length <= LONGEST_COPY;
-  return props ? Object.fromEntries(Object.entries(props).filter(isSmall)) : {};
+  const small: Parameters = {};
+  for (const name in props) {
+    const value = props[name];
+    if (!INTERNAL.has(name) && !Array.isArray(value) && String(value).length <= LONGEST_COPY) small[name] = value;
+  }
+  return small;
 }
 
 export function nodeAttributes(repository: string, node: GraphNode): Parameters {
@@ -58,13 +62,19 @@ export type NodeRow = [id: string, name: string, qualname: Text, path: Text, sig
 export function toNode([id, name, qualname, path, signature, doc, data]: NodeRow): GraphNode {
   const [kind, line, endLine, role, time, props] = JSON.parse(data);
   const node: GraphNode = { id, kind, name, qualname: qualname ?? '', path: path ?? '', line, endLine };
-  const optional = Object.entries({ signature, doc, role, time, props });
-  return Object.assign(node, Object.fromEntries(optional.filter(([, value]) => value !== null)));
+  if (signature !== null) node.signature = signature;
+  if (doc !== null) node.doc = doc;
+  if (role !== null) node.role = role;
+  if (time !== null) node.time = time;
+  if (props !== null) node.props = props;
+  return node;
 }
 
-export function toLink({ kind, from, to, lines, confidence, props }: GraphEdge, type: EdgeType = kind): Link {
+export function toLink(edge: GraphEdge, type: EdgeType = edge.kind): Link {
+  const { from, to, lines, confidence, props } = edge;
   return {
     type,
+    edge,
     from,
     to,
     data: lines || confidence || props ? JSON.stringify([lines, confidence, props]) : undefined,
@@ -78,26 +88,27 @@ export function toLinks(edges: readonly GraphEdge[]): Link[] {
     const link = toLink(edge);
     if (edge.kind === 'CO_CHANGED') {
       const [from = '', to = ''] = [edge.from, edge.to].sort();
-      const pair = pairs.get(`${from}\0${to}`) ?? { type: edge.kind, from, to, data: '' };
-      pairs.set(`${from}\0${to}`, { ...pair, [from === edge.from ? 'data' : 'back']: link.data ?? '[]' });
+      const data = link.data ?? '[]';
+      const pair = pairs.get(`${from}\0${to}`) ?? { type: edge.kind, from, to, edge, data: 'null' };
+      pairs.set(`${from}\0${to}`, { ...pair, ...(from === edge.from ? { edge, data } : { back: data }) });
     } else links.push(link);
   }
   return links.concat([...pairs.values()]);
 }
 
-export function linkAttributes({ type, data, back }: Link): Parameters {
-  if (data === undefined) return {};
-  const [, confidence, props] = JSON.parse(data || (back as string));
-  // These far outnumber the others, and queries rarely look into them.
-  if (type === 'TOUCHED' || type === 'TOUCHES') return { data };
-  return { ...copied(props), confidence: confidence ?? undefined, data, back };
+/** These far outnumber the others, and what queries want of them is on their ends. */
+const PLAIN: ReadonlySet<EdgeType> = new Set(['TOUCHED', 'TOUCHES', 'AUTHORED']);
+
+/** All but `data`. */
+export function linkAttributes({ type, back, edge: { confidence, props } }: Link): Parameters {
+  return PLAIN.has(type) ? {} : Object.assign(copied(props), { confidence, back });
 }
 
 export const EDGE_ROW = '[startNode(e).id, type(e), endNode(e).id, e.data, e.back]';
 export type EdgeRow = [from: string, kind: EdgeKind, to: string, data: Text, back: Text];
 
 export function toEdges([from, kind, to, data, back]: EdgeRow): GraphEdge[] {
-  const forth = data === '' ? [] : [toEdge(kind, from, to, data)];
+  const forth = data === 'null' ? [] : [toEdge(kind, from, to, data)];
   return back === null ? forth : [...forth, toEdge(kind, to, from, back)];
 }
 

@@ -12,12 +12,14 @@ export const isPlainName = (name: string): boolean => /^[A-Za-z]\w*$/.test(name)
 
 function literal(value: Value | undefined): string {
   // FalkorDB knows no `\u` escapes, and takes a NUL for the end of the query.
-  if (typeof value === 'string') return `"${value.replace(/["\\]/g, '\\$&').replaceAll('\0', '\ufffd')}"`;
+  if (typeof value === 'string')
+    return `"${/["\\\0]/.test(value) ? value.replace(/["\\]/g, '\\$&').replaceAll('\0', '\ufffd') : value}"`;
   if (typeof value === 'number') return Number.isFinite(value) ? String(value).replace('e+', 'e') : 'null';
   if (typeof value !== 'object' || value === null) return String(value ?? null);
   if (Array.isArray(value)) return `[${value.map(literal).join()}]`;
   const entries: string[] = [];
-  for (const [key, each] of Object.entries(value)) {
+  for (const key in value) {
+    const each = (value as Parameters)[key];
     if (each !== undefined && isPlainName(key)) entries.push(`${key}:${literal(each)}`);
   }
   return `{${entries.join()}}`;
