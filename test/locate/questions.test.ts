@@ -110,6 +110,11 @@ describe('explore', () => {
     ],
     ['an earlier, similar commit', 'payload with emoji is mangled', 'web/right.py::encode_payload'],
     ['a cited pull request', 'data is lost since #41', 'web/left.py::encode_payload'],
+    [
+      'the report, not its list of what is installed',
+      'Crash\nIt is the refund.\n- CookieJar version: 2\nCookieJar 1.2.3',
+      'web/ledger.py::settle',
+    ],
     ['an irregular verb', 'what is hidden', 'web/tokens.py::hide_secret'],
     ['an acronym as a word, not as the title of a test', 'how is a JWT verified', 'web/tokens.py::verify'],
     ['a class, when it is all that is asked', 'CookieJar', 'web/cookies.py::CookieJar'],

@@ -63,6 +63,9 @@ const CODE_LINE = /^(?: {4}|\t|\s*(?:>>|\.\.\. |\$ |In \[\d*\]|Out\[))/;
 const FRAME_LINE = /^\s+(?:File "|at )/;
 /** The headings and blanks of a report's form. */
 const FORM_LINE = /^\s*(?:#{1,6} .{0,40}|\*\*[^*]{0,40}\*\*:?|_No response_|<img .*)$/;
+/** What the reporter has installed: `- OS: Linux`, `Python version: 3.9` or a row of a package list. */
+const SETUP_LINE =
+  /^[\s*-]*(?:(?:[\w.]+ ){0,2}(?:os|platform|versions?|extensions|tools)\**:.{0,60}|(?:[\w.-]+[\s=@:]+){0,2}v?\d+\.\d+\.\d\S*)\s*$/i;
 const DOTTED_NAME = /[A-Za-z_$][\w$]*(?:(?:\.|::|#)[A-Za-z_$][\w$]*)*/g;
 /** An acronym, such as JSON, is a plain word. */
 const CODE_SPELLING = /[_.:#]|[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}/;
@@ -116,6 +119,7 @@ function* zoned(lines: readonly string[]): Generator<[line: string, zone: Zone]>
     const line = written.replace(URL, ' ');
     if (FENCE.test(line)) fenced = !fenced;
     else if (index === 0) yield [line, 'title'];
+    else if (SETUP_LINE.test(line)) continue;
     else if (FRAME_LINE.test(line)) yield [line, 'frame'];
     else if (fenced || CODE_LINE.test(line)) yield [line, 'code'];
     else if (!FORM_LINE.test(line.trimEnd())) yield [line, 'prose'];
