@@ -3,6 +3,7 @@ import * as z from 'zod/mini';
 import type { Turn } from '../graph/chats.ts';
 import { messageOf } from '../platform/errors.ts';
 import { redact } from '../platform/redact.ts';
+import { routes } from '../questions/chat/routes.ts';
 import { estimateTokens, oneLine } from '../questions/format.ts';
 import type { Question } from '../questions/question.ts';
 import { loadQuestions } from '../questions/registry.ts';
@@ -58,7 +59,7 @@ export async function answerByModel(
 ): Promise<string | undefined> {
   const { runLoop } = await import('./model/loop.ts');
   const mayRemember = WISH_TO_REMEMBER.test(reply.turn.asked);
-  const questions = (await loadQuestions()).filter(({ name, writes }) =>
+  const questions = [...(await loadQuestions()), routes].filter(({ name, writes }) =>
     writes ? name === 'remember' && mayRemember : name !== 'cypher' || hasCypher,
   );
   let calls = 0;

@@ -41,7 +41,9 @@ export async function startServer({ folder, host, port, allowHost, comment, team
     pages: join(dirname(programFile()), 'web'),
   });
   // Node's own Request and Response stay, for the clients of GitHub and of models.
-  const server = createServer(getRequestListener(app.fetch, { overrideGlobalObjects: false }));
+  // Hono's body limit cannot copy the adapter's stand-in for a request, as it does when no length is stated.
+  const handle = (request: Request, env: object): unknown => app.fetch(new Request(request.url, request), env);
+  const server = createServer(getRequestListener(handle, { overrideGlobalObjects: false }));
   const bound = await listen(server, host, port, USUAL_PORT);
   return `http://${isEveryAddress(host) ? '127.0.0.1' : inUrl(host)}:${bound}/#token=${encodeURIComponent(token)}`;
 }

@@ -51,6 +51,7 @@ const FOR_THE_PAGE = new Map<string, () => Promise<Question>>([
   ['suggest', async () => (await import('./explorer/suggest.ts')).suggest],
   ['version', async () => (await import('./explorer/version.ts')).version],
   ['meaning', async () => (await import('./chat/meaning.ts')).meaning],
+  ['routes', async () => (await import('./chat/routes.ts')).routes],
   ['suggestions', async () => (await import('./chat/suggestions.ts')).suggestions],
   ['related_episodes', async () => (await import('./chat/episodes.ts')).relatedEpisodes],
   ['keep_episode', async () => (await import('./chat/episodes.ts')).keepEpisode],

@@ -1,6 +1,14 @@
 // The tool-calling loop. This folder is bundled apart, so that no other command pays for loading the AI SDK.
 // It therefore shares no state with the rest of the program: all that it needs is in a `Loop`.
-import { type FinishReason, jsonSchema, type ModelMessage, streamText, type ToolSet, tool } from 'ai';
+import {
+  type FinishReason,
+  jsonSchema,
+  type ModelMessage,
+  streamText,
+  type TextStreamPart,
+  type ToolSet,
+  tool,
+} from 'ai';
 import { estimateTokens } from '../../questions/format.ts';
 import type { Model } from '../settings.ts';
 import { CUT_OFF, explainFailure } from './failures.ts';
@@ -28,7 +36,6 @@ const MOST_OUTPUT_TOKENS = 8000;
 const UNFINISHED: Partial<Record<FinishReason, string>> = {
   length: 'The answer reached the most that the model may write.',
   'content-filter': "The provider's content filter stopped the answer.",
-  'tool-calls': 'The model reached the cap on steps or on daily use before it had an answer.',
 };
 
 // They are about settings that a model ignores, and would be printed among the answers.
@@ -45,54 +52,81 @@ function toolsOf({ tools, call }: Loop): ToolSet {
 
 /** Gives what went wrong, if anything did. */
 export async function runLoop(loop: Loop): Promise<string | undefined> {
+  const done = new AbortController();
+  const meter = new Meter(loop);
+  try {
+    for await (const part of start(loop, meter, AbortSignal.any([loop.signal, done.signal]))) {
+      if (part.type === 'start-step') meter.startStep();
+      if (part.type === 'text-delta') {
+        loop.onText(part.text);
+        meter.written += part.text;
+      }
+      if (part.type === 'error') return explainFailure(part.error, loop.model);
+      if (part.type === 'abort') return 'The model took too long to answer.';
+      if (part.type === 'finish') return endedBadly(part.finishReason, part.rawFinishReason, meter.written);
+    }
+    return CUT_OFF;
+  } catch (error) {
+    return explainFailure(error, loop.model);
+  } finally {
+    done.abort();
+    meter.close();
+  }
+}
+
+function start(loop: Loop, meter: Meter, abortSignal: AbortSignal): AsyncIterable<TextStreamPart<ToolSet>> {
   let isLast = false;
-  let sent: ModelMessage[] = [];
-  const { fullStream } = streamText({
+  return streamText({
     model: languageModel(loop.model),
     system: loop.instructions,
     messages: loop.messages,
     tools: toolsOf(loop),
     maxOutputTokens: MOST_OUTPUT_TOKENS,
     maxRetries: 1,
-    abortSignal: loop.signal,
+    abortSignal,
     timeout: { chunkMs: SILENCE_MS, stepMs: 4 * SILENCE_MS },
     // OpenAI would otherwise keep the code that it was sent.
-    providerOptions: { openai: { store: loop.model.provider === 'openai' ? false : undefined } },
+    providerOptions: loop.model.provider === 'openai' ? { openai: { store: false } } : {},
     prepareStep({ stepNumber, messages }) {
-      sent = messages;
+      meter.sent = messages;
       isLast = stepNumber + 1 >= loop.steps || !loop.mayGoOn();
       return isLast ? { toolChoice: 'none' } : {};
     },
     stopWhen: () => isLast,
-    onStepFinish: ({ usage }) => charge(usage.totalTokens),
+    onStepFinish: ({ usage }) => meter.endStep(usage.totalTokens),
+    // Errors are read from the stream. By default they would also be printed, with the request.
     onError() {},
-  });
+  }).fullStream;
+}
 
-  let isCharged = true;
-  let written = '';
-  /** A step that breaks off, or a server that does not count, still uses up the day's tokens. */
-  function charge(reported?: number): void {
-    if (isCharged && !reported) return;
-    loop.onTokens(reported || estimateTokens(JSON.stringify([loop.instructions, loop.tools, sent, written])));
-    isCharged = true;
+/** Counts each step's tokens. One that breaks off, or whose server does not count, is charged an estimate. */
+class Meter {
+  /** To and by the model, in the latest step. */
+  sent: ModelMessage[] = [];
+  written = '';
+  private unpaid = 0;
+  private isClosed = false;
+  private readonly loop: Loop;
+
+  constructor(loop: Loop) {
+    this.loop = loop;
   }
 
-  try {
-    for await (const part of fullStream) {
-      if (part.type === 'start-step') [isCharged, written] = [false, ''];
-      if (part.type === 'text-delta') {
-        loop.onText(part.text);
-        written += part.text;
-      }
-      if (part.type === 'error') return explainFailure(part.error, loop.model);
-      if (part.type === 'abort') return 'The model took too long to answer.';
-      if (part.type === 'finish') return endedBadly(part.finishReason, part.rawFinishReason, written);
-    }
-    return CUT_OFF;
-  } catch (error) {
-    return explainFailure(error, loop.model);
-  } finally {
-    charge();
+  startStep(): void {
+    this.unpaid++;
+    this.written = '';
+  }
+
+  endStep(reported?: number): void {
+    if (this.isClosed) return;
+    this.unpaid--;
+    const { instructions, tools, onTokens } = this.loop;
+    onTokens(reported || estimateTokens(JSON.stringify([instructions, tools, this.sent, this.written])));
+  }
+
+  close(): void {
+    if (this.unpaid > 0) this.endStep();
+    this.isClosed = true;
   }
 }
 

@@ -19,7 +19,15 @@ export async function readingsOf(ask: Ask, { takes }: Rule, meaning: Meaning): P
   if (takes === 'words') return [{ input: { query: topic ?? name, in: within } }];
   const byWords = takes === 'topic' && topic !== name && topic ? [{ input: { symbol: topic, in: within } }] : [];
   if (name !== undefined)
-    return [{ input: takes === 'place' ? { in: path ?? name } : { symbol: name, file: within } }, ...byWords];
+    return [
+      {
+        input:
+          takes === 'place'
+            ? { in: path ?? name }
+            : { symbol: name, file: name === path && name.includes('/') ? undefined : within },
+      },
+      ...byWords,
+    ];
   const field = takes === 'place' ? 'in' : 'symbol';
   const whole = within === undefined ? [] : [{ input: { [field]: within } }];
   if (topic === undefined) return whole;

@@ -56,7 +56,7 @@ export class Router {
       ({ questions, takes }) => questions.join() === last && !/^(text|ends|nothing)$/.test(takes),
     );
     if (again && SAME_AGAIN.test(asked))
-      return this.byRule(again, { text: phrase, about: [phrase.replace(SAME_AGAIN, '')] });
+      return this.byRule({ ...again, input: undefined }, { text: phrase, about: [phrase.replace(SAME_AGAIN, '')] });
     const own = await this.meaningOf(without(phrase, SHOWING));
     const pointsBack = isEmpty(own) && POINTS_BACK.test(phrase);
     const { name, topic = '', within } = pointsBack ? await this.lastSubject() : own;

@@ -53,7 +53,7 @@ export const RULES: Rule[] = [
     cues: cues`(?:if|when|should|suppose) @ (?:(?:were|was) to )?(?:leaves?|left|quits?|resigns?|resigned|retires?|(?:gets?|got|is|was|were) hit by|goes on|(?:is|was|were) gone)
       (?:impact|risk|cost|effect)s? of @ (?:leaving|quitting)
       (?:we (?:lose|lost)|losing) @$
-      (?:does|do) only @ (?:know|understand|touch)
+      (?:does|do) only (?!one |a single )@ (?:know|understand|touch)
       take over (?:from|for) @$`,
   },
   {
@@ -234,10 +234,9 @@ export const RULES: Rule[] = [
     noise: words('implements? lives? belongs? make up'),
   },
   {
-    questions: ['search'],
-    takes: 'nothing',
-    input: { query: '/', kind: 'route', limit: 50 },
-    cues: cues`(?:what|which|list|show|all) ~ (?:routes|endpoints)(?: are there| exist| does ~ (?:have|expose|serve)| do we (?:have|expose)| are (?:exposed|defined|available))?$`,
+    questions: ['routes'],
+    takes: 'place',
+    cues: cues`(?:what|which|list|show|all) ~ (?:routes|endpoints)(?: are there| exist| does ~ (?:have|expose|serve)| do we (?:have|expose)| are (?:exposed|defined|available))?(?=$| (?:in|under) )`,
   },
   {
     questions: ['overview'],
