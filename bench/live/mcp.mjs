@@ -6,32 +6,31 @@ import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { asScratchUser, commandLine, median, milliseconds, program, round } from './common.mjs';
 
 const { folders, codegraph, commit } = commandLine({ codegraph: '', commit: 'HEAD' });
-const TOPICS = [
-  'how are errors reported when parsing fails',
-  'where are default values applied',
-  'how is the output formatted',
-  'what validates the arguments',
-  'how are paths matched',
-];
-const ROUNDS = 7;
+const VERBS = ['parsed', 'validated', 'formatted', 'matched', 'cached'];
+const NOUNS = ['errors', 'default values', 'paths', 'arguments', 'headers', 'options'];
+const TOPICS = NOUNS.flatMap((noun) => VERBS.map((verb) => `how are ${noun} ${verb}`));
+/** These many topics only warm a server up. */
+const WARMING = 15;
 
-async function timeServer(transport, prefix, calls) {
+/** Medians, for a question that the server has not had before, and for the same again. */
+async function timeServer(transport, prefix, callsByTopic) {
   const client = new Client({ name: 'bench', version: '1' });
   await client.connect(new StdioClientTransport({ ...transport, stderr: 'ignore' }));
   const times = {};
-  try {
-    // The first two rounds warm it up.
-    for (let turn = 0; turn < ROUNDS + 2; turn++) {
-      for (const [name, args] of calls) {
-        const time = await milliseconds(async () => {
-          const { isError, content } = await client.callTool({ name: prefix + name, arguments: args });
-          if (isError) throw new Error(content[0].text);
-        });
-        if (turn >= 2) times[name] = [...(times[name] ?? []), time];
-      }
-      // No work at all: what the protocol alone costs.
-      times.ping = [...(times.ping ?? []), await milliseconds(() => client.ping())];
+  async function time(label, calls) {
+    for (const [name, args] of calls) {
+      const time = await milliseconds(async () => {
+        const { isError, content } = await client.callTool({ name: prefix + name, arguments: args });
+        if (isError) throw new Error(content[0].text);
+      });
+      if (label) times[`${name}, ${label}`] = [...(times[`${name}, ${label}`] ?? []), time];
     }
+    // No work at all: what the protocol alone costs.
+    times.ping = [...(times.ping ?? []), await milliseconds(() => client.ping())];
+  }
+  try {
+    for (let turn = 0; turn < 5; turn++) await time('', callsByTopic.slice(0, WARMING).flat());
+    for (const label of ['new', 'again']) for (const calls of callsByTopic.slice(WARMING)) await time(label, calls);
   } finally {
     await client.close();
   }
@@ -42,15 +41,21 @@ await asScratchUser(async ({ env, codelore, clone, settled }) => {
   const cwd = clone(folders[0], commit);
   codelore(cwd, ['init']);
   await settled();
-  const symbols = TOPICS.map((topic) => {
-    const { locations } = JSON.parse(codelore(cwd, ['explore', topic, '--json']));
-    return locations.find(({ kind }) => kind === 'Function').name;
+  const taken = new Set();
+  const calls = TOPICS.flatMap((query) => {
+    // Asked with no daemon, which would otherwise have read the rows already.
+    const { locations } = JSON.parse(
+      execFileSync(process.execPath, [program, 'explore', query, '--json'], {
+        cwd,
+        env: { ...env, CODELORE_NO_DAEMON: '1' },
+      }),
+    );
+    const symbol = locations.find(({ kind, name }) => kind === 'Function' && !taken.has(name))?.name;
+    if (!symbol) return [];
+    taken.add(symbol);
+    const about = ['callers', 'impact', 'callees', 'node'].map((name) => [name, { symbol }]);
+    return [[...about, ['search', { query: symbol }], ['explore', { query }]]];
   });
-  const calls = [
-    ...TOPICS.map((query) => ['explore', { query }]),
-    ...symbols.map((query) => ['search', { query }]),
-    ...['node', 'callers', 'callees', 'impact'].flatMap((name) => symbols.map((symbol) => [name, { symbol }])),
-  ];
   const result = {
     codeloreMs: await timeServer({ command: process.execPath, args: [program, 'mcp'], cwd, env }, '', calls),
   };

@@ -37,15 +37,17 @@ function byRelevance(a: Reached, b: Reached): number {
 export function pickLinks(context: Context, subject: Brief, reached: readonly Reached[], limit: number): Links {
   const picked = reached.toSorted(byRelevance).slice(0, limit);
   context.evidence.add(...pathParts(picked));
-  const shown = picked.map(({ node, hops, edge, next, via, guessed }) => ({
-    ...brief(node),
-    hops,
-    edge: edge?.kind,
-    confidence: guessed ? 'guess' : edge?.confidence,
-    lines: edge?.lines ?? [],
-    next: next && next.node.id !== subject.id ? title(next.node) : undefined,
-    via: via && title(via.node),
-  }));
+  // Node 20 is many times slower at adding to a spread object, and this is in every answer.
+  const shown = picked.map(({ node, hops, edge, next, via, guessed }) =>
+    Object.assign(brief(node), {
+      hops,
+      edge: edge?.kind,
+      confidence: guessed ? 'guess' : edge?.confidence,
+      lines: edge?.lines ?? [],
+      next: next && next.node.id !== subject.id ? title(next.node) : undefined,
+      via: via && title(via.node),
+    }),
+  );
   return { shown, total: reached.length };
 }
 
