@@ -5,6 +5,8 @@ import { lastingFolder } from '../platform/paths.ts';
 import type { Context } from '../questions/question.ts';
 import { notesIn } from '../store/lasting/notes.ts';
 import { sessionsOf } from '../store/lasting/sessions.ts';
+import { Ledger } from '../store/sqlite/ledger.ts';
+import type { SqliteReader } from '../store/sqlite/reader.ts';
 
 const LARGEST_TEXT = 8 * 2 ** 20;
 
@@ -17,7 +19,11 @@ async function sourceOf(root: string, graph: GraphReader, path: string): Promise
 }
 
 /** What a question may use of a work tree. */
-export function contextOf(root: string, graph: GraphReader): Omit<Context, 'evidence'> {
+export function contextOf(
+  root: string,
+  snapshot: SqliteReader,
+  graph: GraphReader = snapshot,
+): Omit<Context, 'evidence'> {
   const sessions = sessionsOf(root);
   const texts = new Map<string, Promise<string | undefined>>();
   return {
@@ -34,6 +40,8 @@ export function contextOf(root: string, graph: GraphReader): Omit<Context, 'evid
       },
     },
     commitsOfLines: async (...lines) => (await import('../ingest/git/lines.ts')).commitsOfLines(root, ...lines),
+    formerCode: async (texts) =>
+      (await import('../ingest/code/former.ts')).formerCode(new Ledger(snapshot.connection), texts),
     coverage: async (work) => (await import('../store/lasting/coverage.ts')).CoverageStore.reading(root, work),
     source(path) {
       const text = texts.get(path) ?? sourceOf(root, graph, path);

@@ -71,7 +71,7 @@ export class Project {
     return this.using(onProgress, async (index) => {
       if (refresh) await this.refreshIn(index);
       await this.satisfyIn(index, prepared.question.needs ?? []);
-      return index.store.snapshot((graph) => answer(prepared, contextOf(this.root, remembered(graph))));
+      return index.store.snapshot((graph) => answer(prepared, contextOf(this.root, graph, remembered(graph))));
     });
   }
 

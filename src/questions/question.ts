@@ -3,6 +3,7 @@ import type { CoverageReader } from '../graph/coverage.ts';
 import type { GraphEdge, GraphNode } from '../graph/model.ts';
 import type { NoteStore } from '../graph/notes.ts';
 import type { GraphReader, QueryResult } from '../graph/ports.ts';
+import type { FormerCode } from '../ingest/code/former.ts';
 
 /** Collects the nodes and edges that an answer rests on. */
 export interface Evidence {
@@ -17,6 +18,8 @@ export interface Context {
   source(path: string): Promise<string | undefined>;
   /** The hashes of the commits that shaped some lines of a file. Only a clone can tell, and not every clone. */
   commitsOfLines?(path: string, first: number, last: number): Promise<string[] | undefined>;
+  /** The code as it would be with these texts in its files. Only a clone can tell. */
+  formerCode?(texts: ReadonlyMap<string, string | undefined>): Promise<FormerCode>;
   /** Runs `work` on one state of the recorded test coverage. Absent where none can be kept. */
   coverage?<Result>(work: (reader: CoverageReader) => Promise<Result>): Promise<Result>;
   /** The clone's root folder. A team's graph and an organisation's brain have none. */

@@ -91,7 +91,7 @@ test('review reports on a branch, committed or not', async () => {
   shop.write({ 'billing.py': 'def charge(card):\n    return card.pay()\n' });
   const { data, text } = await shop.ask('review', '--base', 'main');
   expect(data.stranded).toEqual([
-    'unload is no longer defined in loader.py, and has 2 remaining uses: api.py:1, api.py:4.',
+    'unload is no longer defined in loader.py, and has 1 remaining use: api.py:4.',
     'load_vectors is now `def load_vectors(path, size)`, and has 2 other calls: api.py:4, test_loader.py:4.',
   ]);
   expect(data.dependents.shown.map(({ id }) => id)).toContain('api.py::start');
@@ -104,6 +104,30 @@ test('review reports on a branch, committed or not', async () => {
   expect(text).toContain('load_vectors (changed since)');
   expect((await shop.ask('review', '--base', 'main', '--markdown')).text.match(/@\w+/g)).toEqual(['@bnoyce']);
   await expect(shop.ask('review', '--base', 'nope')).rejects.toThrow('no commit or branch "nope"');
+});
+
+test('review tells a use left behind from a move, a namesake and a comment', async () => {
+  const project = story();
+  const user = (from) => `from ${from} import clean\n\ndef run():\n    clean()\n`;
+  const other = 'import os\n\ndef sweep(broom):\n    "util: clean up"\n    os.clean()\n    broom.clean()\n';
+  const util = 'def clean():\n    pass\n';
+  project.commit(ADA, 'Start', {
+    'util.py': util,
+    'a.py': user('util'),
+    'b.py': user('util'),
+    'c.py': user('util'),
+    'd.py': other,
+  });
+  project.write({
+    'util.py': null,
+    'tidy.py': util,
+    'a.py': user('tidy'),
+    'b.py': user('shutil'),
+    'c.py': `# New\n${user('util')}`,
+  });
+  expect((await project.ask('review')).data.stranded).toEqual([
+    'clean is no longer defined in util.py, and has 1 remaining use: c.py:5.',
+  ]);
 });
 
 test('quoted text stays text in Markdown', () => {

@@ -34,12 +34,16 @@ export function workTreeLibrary(root: string, files: readonly string[]): Library
   };
 }
 
-/** The texts of some blobs, by hash. Those that a partial clone lacks are left out. */
-async function readBlobs(root: string, hashes: readonly string[]): Promise<Map<string, string>> {
+/** The texts of some of a commit's blobs, by hash. Those that a partial clone lacks are left out. */
+export async function readBlobs(
+  root: string,
+  hashes: readonly string[],
+  commit = 'HEAD',
+): Promise<Map<string, string>> {
   if (hashes.length === 0) return new Map();
   // Git gives lengths in bytes, and its output is read as text, so a mark that no page can hold parts the blobs.
   const mark = randomUUID();
-  const listing = await git(root, ['rev-list', '--objects', '--no-walk', '--missing=print', 'HEAD']);
+  const listing = await git(root, ['rev-list', '--objects', '--no-walk', '--missing=print', commit]);
   const missing = new Set(listing.match(/(?<=^\?)\w+/gm));
   const input = hashes
     .filter((hash) => !missing.has(hash))
@@ -49,20 +53,27 @@ async function readBlobs(root: string, hashes: readonly string[]): Promise<Map<s
   return new Map(
     blobs.map((blob) => [
       blob.slice(0, blob.indexOf('\n')),
-      blob.slice(blob.indexOf('\n') + 1, LARGEST_PAGE).replaceAll('\r\n', '\n'),
+      blob.slice(blob.indexOf('\n') + 1).replaceAll('\r\n', '\n'),
     ]),
   );
+}
+
+/** The hash of each plain file of a commit, by path. */
+export async function blobsAt(root: string, commit: string): Promise<Map<string, string>> {
+  const blobs = new Map<string, string>();
+  // An empty repository has no head.
+  for (const entry of fields(await git(root, ['ls-tree', '-r', '-z', commit]).catch(() => ''))) {
+    const [, hash, path] = /^100\d+ blob (\w+)\t(.*)/s.exec(entry) ?? [];
+    if (hash && path) blobs.set(path, hash);
+  }
+  return blobs;
 }
 
 /** The files at the heads of some bare clones. */
 export async function bareLibrary(clones: readonly { root: string; scope: string }[]): Promise<Library> {
   const blobs = new Map<string, string>();
   for (const { root, scope } of clones) {
-    // An empty repository has no head.
-    for (const entry of fields(await git(root, ['ls-tree', '-r', '-z', 'HEAD']).catch(() => ''))) {
-      const [, hash, path] = /^100\d+ blob (\w+)\t(.*)/s.exec(entry) ?? [];
-      if (hash) blobs.set(scope + path, hash);
-    }
+    for (const [path, hash] of await blobsAt(root, 'HEAD')) blobs.set(scope + path, hash);
   }
   const stampOf = (path: string): string => blobs.get(path) as string;
   return {
@@ -74,7 +85,8 @@ export async function bareLibrary(clones: readonly { root: string; scope: string
       for (const { root, scope } of clones) {
         const own = paths.filter((path) => path.startsWith(scope));
         const byHash = await readBlobs(root, own.map(stampOf));
-        for (const path of own) if (byHash.has(stampOf(path))) texts.set(path, byHash.get(stampOf(path)) as string);
+        for (const path of own)
+          if (byHash.has(stampOf(path))) texts.set(path, (byHash.get(stampOf(path)) as string).slice(0, LARGEST_PAGE));
       }
       return texts;
     },

@@ -146,7 +146,7 @@ function sectionsOf(data: Review, most: number): Section[] {
     capped('Uses left behind', stranded, (sentence) => ({ text: sentence })),
     { title: 'May break', rows: [...linkRows(reach), ...caveats], total: reach.total + caveats.length },
     { title: 'Routes affected', rows: linkRows(routes), total: routes.total },
-    testsSection(tests),
+    testsSection(tests, most),
     capped('Changed code that no test reaches', data.untested, (node) => ({ code: row(node) })),
     capped('Files probably forgotten', forgotten, ({ path, reason }) => ({ code: path, text: reason })),
     peopleSection(data.people, data.declared, true),
@@ -160,11 +160,11 @@ function sectionsOf(data: Review, most: number): Section[] {
   ];
 }
 
-function testsSection({ verdict, tests, affected, recording }: TestSelection): Section {
+function testsSection({ verdict, tests, affected, recording }: TestSelection, most: number): Section {
   const none =
     verdict === 'unknown'
       ? 'Cannot tell: the graph knows no test that this change could affect.'
       : `None is affected${recording ? '' : ', as far as the static graph shows'}.`;
-  const rows = tests.map(({ id }) => ({ code: oneLine(id, 160) }));
+  const rows = tests.slice(0, most).map(({ id }) => ({ code: oneLine(id, 160) }));
   return { title: 'Tests to run', rows: rows.length > 0 ? rows : [{ text: none }], total: affected, rest: 'ask tests' };
 }

@@ -66,10 +66,8 @@ async function inOrder(graph: GraphReader, ids: readonly string[]): Promise<Grap
   return (await graph.nodes(ids)).sort((a, b) => Number(a.role !== undefined) - Number(b.role !== undefined));
 }
 
-/** Finds a name as a whole word, or only after a dot or an arrow. */
-export function spells(name: string, as?: 'member'): RegExp {
-  return new RegExp(`${as ? '(?<=[.>:])' : '(?<![\\w$])'}${name.replace(/\W/g, '\\$&')}(?![\\w$])`);
-}
+/** Finds a name as a whole word. */
+export const spells = (name: string): RegExp => new RegExp(`(?<![\\w$])${name.replace(/\W/g, '\\$&')}(?![\\w$])`);
 
 /** Where the old users still spell the name, unless it now leads them to another definition, as after a move. */
 async function usesOfRemoved(reader: Reader, { name, users }: UsedSymbol): Promise<Site[]> {

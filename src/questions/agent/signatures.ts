@@ -50,11 +50,12 @@ export function acceptsOldCalls(name: string, before: string, after: string): bo
   );
 }
 
-/** Whether a call that suited `before` may now have too few or too many arguments. Unlike a type, that always breaks it. */
+/** Whether every call that suited `before` now has too few or too many arguments. */
 export function takesOtherCount(name: string, before: string, after: string): boolean {
   const [was, is] = [shapeOf(before, name)?.parameters, shapeOf(after, name)?.parameters];
   if (!was || !is) return false;
   const fewest = (parameters: string[]): number => parameters.filter((parameter) => !isOptional(parameter)).length;
-  const takesAny = is.some((parameter) => /^\*+\w|\.\.\./.test(parameter));
-  return fewest(is) > fewest(was) || (is.length < was.length && !takesAny);
+  const most = (parameters: string[]): number =>
+    parameters.some((parameter) => /^\*+\w|\.\.\./.test(parameter)) ? Infinity : parameters.length;
+  return fewest(is) > most(was) || most(is) < fewest(was);
 }
