@@ -1,4 +1,5 @@
 // Times every question that only reads, on any folder: npm run bench -- [FOLDER] [--runs N] [--only a,b] [--daemon] [--json]
+// Before each run the index is written to, as by a save, so that no row is remembered. `--repeat` leaves that out.
 // A way to ask is one entry in `frontEnds`. The folder gets an index; everything else that is stored goes to a scratch folder.
 import { spawnSync } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
@@ -7,6 +8,7 @@ import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
+import { DatabaseSync } from '@photostructure/sqlite';
 import { questions } from '../dist/library.js';
 
 const { values, positionals } = parseArgs({
@@ -15,6 +17,7 @@ const { values, positionals } = parseArgs({
     runs: { type: 'string', default: '5' },
     only: { type: 'string' },
     daemon: { type: 'boolean' },
+    repeat: { type: 'boolean' },
     json: { type: 'boolean' },
   },
 });
@@ -74,10 +77,11 @@ function inputFor({ parameters }, subject, other) {
 }
 
 /** The median in milliseconds, after one run that does any put-off work. */
-async function time(work) {
+async function time(work, index) {
   const text = await work();
   const times = [];
   for (let run = 0; run < Number(values.runs); run++) {
+    if (!values.repeat) index.exec('PRAGMA user_version = 0');
     const start = performance.now();
     await work();
     times.push(performance.now() - start);
@@ -87,6 +91,7 @@ async function time(work) {
 
 async function measure() {
   codelore(values.daemon ? 'init' : 'index');
+  const index = new DatabaseSync(JSON.parse(codelore('status', '--json')).index.file, { timeout: 60_000 });
   const { usual, hub } = pickSubjects();
   console.error(`usual subject: ${usual.id} (${usual.callers} callers); hub: ${hub.id} (${hub.callers} callers)`);
   const asked = (await questions()).filter(
@@ -101,7 +106,7 @@ async function measure() {
       for (const [column, input] of Object.entries(inputs)) {
         if (column !== way && Object.keys(input).length === 0) continue;
         try {
-          const { ms, characters } = await time(() => ask(question, input));
+          const { ms, characters } = await time(() => ask(question, input), index);
           Object.assign(row, { characters: Math.max(row.characters ?? 0, characters), [column]: ms });
         } catch (error) {
           console.error(`${question.name} (${column}) was not timed: ${error.message}`);

@@ -51,8 +51,9 @@ interface Entrance {
   via?: StandIn;
 }
 
-/** Nodes a query. A walk that is limited by `most` takes fewer where it cannot count their edges first. */
+/** Nodes a query. A walk that is limited by `most` takes fewer, and fewer still where it cannot count their edges first. */
 const BATCH = 250;
+const COUNTED_BATCH = 64;
 const BLIND_BATCH = 16;
 const EDGES_FOR_A_DEPENDENT = 4;
 
@@ -144,7 +145,7 @@ class Walker {
   /** How many of these entrances to take, so that the walk stops soon among much-used ones. */
   private readonly fitting = async (entrances: readonly Entrance[]): Promise<number> => {
     if (this.walk.most === undefined || entrances.length === 1) return entrances.length;
-    const ids = entrances.map((entrance) => targetOf(entrance).id);
+    const ids = entrances.slice(0, COUNTED_BATCH).map((entrance) => targetOf(entrance).id);
     const counts = await this.graph.countEdges(ids, 'in', this.kinds);
     const { most } = this.walk;
     let room = Math.max(most - this.reached.length, most / 4);
