@@ -229,7 +229,8 @@ export class FactsBuilder extends ExpressionBuilder {
   }
 
   finish(): Extraction {
-    const { path, language, code, strings, scopes, references, declarations } = this;
+    const { path, language, strings, scopes, references, declarations } = this;
+    const code = this.code.items.subarray(0, this.code.length);
     const { opens, reexports, published, wildcardKeys } = this;
     const { nodes, parents } = makeNodes(path, [...this.symbols.values()]);
     const { bindsInOrder = false } = this.options;
@@ -268,11 +269,11 @@ export class FactsBuilder extends ExpressionBuilder {
   }
 
   private pathOf(expr: Expr): string | undefined {
-    const op = opOf(this.code, expr);
-    const first = operand(this.code, expr, 0);
+    const op = opOf(this.code.items, expr);
+    const first = operand(this.code.items, expr, 0);
     if (op === Op.Name) return this.strings[first];
     if (op === Op.Narrow || op === Op.Exclude) return this.pathOf(first);
-    const object = op === Op.Member ? this.pathOf(operand(this.code, expr, 1)) : undefined;
+    const object = op === Op.Member ? this.pathOf(operand(this.code.items, expr, 1)) : undefined;
     return object && `${object}.${this.strings[first]}`;
   }
 }

@@ -30,7 +30,12 @@ function chosen(engine: Engine, callees: Value, args: readonly Argument[]): Valu
   if (callees.length < 2) return callees;
   // Anonymous signatures that fit equally have nothing in common, so any of their results may be meant.
   const isAnonymous = (thing: Thing): boolean => thing.kind === 'declared' && !thing.entity.declaration.name;
-  return chooseOverloads(engine, callees, args).flatMap((tie) => (tie.every(isAnonymous) ? tie : tie.slice(0, 1)));
+  const meant: Thing[] = [];
+  for (const tie of chooseOverloads(engine, callees, args)) {
+    if (tie.every(isAnonymous)) meant.push(...tie);
+    else meant.push(tie[0] as Thing);
+  }
+  return meant;
 }
 
 /** Puts, in place of a callable instance or module, what it runs. */

@@ -10,12 +10,14 @@ import { haveSameParameters } from './parameters.ts';
 import { type Entity, type Instance, instance, isVariant, type SourceFile, type Value } from './values.ts';
 
 const entitiesIn = (value: Value): Entity[] =>
-  value.flatMap((thing) => (thing.kind === 'declared' ? [thing.entity] : []));
+  value.filter((thing) => thing.kind === 'declared').map((thing) => thing.entity);
 const instancesIn = (value: Value): Instance[] => value.filter((thing) => thing.kind === 'instance');
 
 export function linkInheritance(engine: Engine, file: SourceFile, edges: EdgeSet): void {
-  for (const [index, declaration] of file.facts.declarations.entries()) {
-    if (declaration.kind !== 'class') continue;
+  const { declarations } = file.facts;
+  for (let index = 0; index < declarations.length; index++) {
+    const declaration = declarations[index];
+    if (declaration?.kind !== 'class') continue;
     const entity = engine.files.entity(file, index);
     const isBlock = declaration.extends !== undefined;
     const type = isBlock ? instancesIn(extendedBy(engine, entity))[0]?.entity : entity;

@@ -1,13 +1,7 @@
 // Counts the terms of texts. A build reads every character through this, so a known word costs one look-up by number.
 import { codeUnits } from '../../platform/code-units.ts';
+import { IntList, IntMap } from '../../platform/ints.ts';
 import { type Field, inField, isWordPart, isWordStart, type Term, termsOfNewWord } from './terms.ts';
-
-/** A term, and where its count stands in the section that last had it. */
-interface Tally {
-  term: Term;
-  section: number;
-  countAt: number;
-}
 
 export interface CountedText {
   text: string;
@@ -22,45 +16,68 @@ const classOf = (code: number): number =>
   (isWordStart(String.fromCharCode(code)) ? START : 0) | (isWordPart(String.fromCharCode(code)) ? PART : 0);
 const ASCII_CLASSES = Uint8Array.from({ length: 128 }, (_, code) => classOf(code));
 
-/** A word is known by two unrelated hashes of 31 bits: the key, and `check`. */
-const wordsByHash = new Map<number, { check: number; tallies: Tally[] }>();
-const talliesByTerm = new Map<Term, Tally>();
-let currentSection = 0;
+/** A tally is a term, the section that last had it, and where its count stands there. */
+const SECTION = 1;
+const COUNT_AT = 2;
+const TALLY_SIZE = 3;
+
+/** What has been learnt of words so far. Its maps give places in `records`. */
+class Vocabulary {
+  /** Tallies, and words. A word is a second hash to check it by, its number of terms, and the places of their tallies. */
+  readonly records = new IntList(2 ** 15);
+  readonly wordsByHash = new IntMap(4000);
+  private readonly talliesByTerm = new IntMap(4000);
+
+  constructor() {
+    this.records.push(0);
+  }
+
+  tallyOf(term: Term): number {
+    let tally = this.talliesByTerm.get(term);
+    if (tally === 0) {
+      tally = this.records.extend(TALLY_SIZE);
+      this.records.items[tally] = term;
+      this.talliesByTerm.set(term, tally);
+    }
+    return tally;
+  }
+
+  learn(word: string, hash: number, check: number): number {
+    const tallies = termsOfNewWord(word).map((term) => this.tallyOf(term));
+    const place = this.records.length;
+    this.records.push(check);
+    this.records.push(tallies.length);
+    for (const tally of tallies) this.records.push(tally);
+    this.wordsByHash.set(hash, place);
+    return place;
+  }
+}
+
+let shared: Vocabulary | undefined;
+let sections = 0;
 
 export const countedText = (text: string): CountedText => ({ text, units: codeUnits(text) });
 
-function tallyOf(term: Term): Tally {
-  let tally = talliesByTerm.get(term);
-  if (!tally) {
-    tally = { term, section: -1, countAt: 0 };
-    talliesByTerm.set(term, tally);
-  }
-  return tally;
-}
-
-function learn(word: string, hash: number, check: number): Tally[] {
-  const tallies: Tally[] = [];
-  for (const term of termsOfNewWord(word)) tallies.push(tallyOf(term));
-  wordsByHash.set(hash, { check, tallies });
-  return tallies;
-}
-
 /** Writes `TermDocument.entries`, one section after another. Only one may be in use at a time. */
 export class TermCounter {
-  private readonly entries: number[] = [];
+  private readonly entries = new IntList(1024);
+  private readonly vocabulary: Vocabulary;
+  private section = 0;
   private sizeAt = 0;
 
+  constructor() {
+    if (!shared || shared.wordsByHash.size >= MOST_REMEMBERED) shared = new Vocabulary();
+    this.vocabulary = shared;
+  }
+
   startSection(): void {
-    if (wordsByHash.size >= MOST_REMEMBERED) {
-      wordsByHash.clear();
-      talliesByTerm.clear();
-    }
-    currentSection++;
-    this.sizeAt = this.entries.push(0) - 1;
+    this.section = ++sections;
+    this.sizeAt = this.entries.extend(1);
   }
 
   /** Counts the same words that `words` finds. */
   count({ text, units }: CountedText, field: Field, from = 0, to = units.length): void {
+    const { vocabulary } = this;
     let start = -1;
     let hash = 0;
     let check = 0;
@@ -73,9 +90,9 @@ export class TermCounter {
         check = Math.imul((check >>> 15) ^ (check + code), 0x2c1b3c6d);
       } else if (start >= 0) {
         if (at - start > 1) {
-          const known = wordsByHash.get(hash >> 1);
-          const isKnown = known !== undefined && known.check === check >> 1;
-          this.add(isKnown ? known.tallies : learn(text.slice(start, at), hash >> 1, check >> 1), field);
+          const known = vocabulary.wordsByHash.get(hash >> 1);
+          const isKnown = known !== 0 && vocabulary.records.items[known] === check >> 1;
+          this.add(isKnown ? known : vocabulary.learn(text.slice(start, at), hash >> 1, check >> 1), field);
         }
         start = -1;
         hash = 0;
@@ -85,20 +102,23 @@ export class TermCounter {
   }
 
   finish(): Uint32Array {
-    return new Uint32Array(this.entries);
+    return new Uint32Array(this.entries.toArray().buffer);
   }
 
-  private add(tallies: readonly Tally[], field: Field): void {
-    const { entries } = this;
-    for (let index = 0; index < tallies.length; index++) {
-      let tally = tallies[index] as Tally;
-      if (field !== 'body') tally = tallyOf(inField(tally.term, field));
-      if (tally.section === currentSection) (entries[tally.countAt] as number)++;
-      else {
-        tally.section = currentSection;
-        tally.countAt = entries.push(tally.term, 1) - 1;
-        (entries[this.sizeAt] as number)++;
+  private add(word: number, field: Field): void {
+    const { entries, vocabulary } = this;
+    const { records } = vocabulary;
+    for (let at = word + 2, end = at + (records.items[word + 1] as number); at < end; at++) {
+      let tally = records.items[at] as number;
+      if (field !== 'body') tally = vocabulary.tallyOf(inField(records.items[tally] as Term, field));
+      const { items } = records;
+      if (items[tally + SECTION] !== this.section) {
+        items[tally + SECTION] = this.section;
+        entries.push(items[tally] as Term);
+        items[tally + COUNT_AT] = entries.extend(1);
+        (entries.items[this.sizeAt] as number)++;
       }
+      (entries.items[items[tally + COUNT_AT] as number] as number)++;
     }
   }
 }

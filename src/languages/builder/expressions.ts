@@ -1,9 +1,16 @@
+import { IntList } from '../../platform/ints.ts';
 import { CONSTANTS, NOTHING, Op, UNKNOWN } from '../expressions.ts';
 import type { DeclarationIndex, Expr } from '../facts.ts';
 
+export function newCode(capacity: number): IntList {
+  const code = new IntList(capacity);
+  for (const number of CONSTANTS) code.push(number);
+  return code;
+}
+
 /** The expressions of one file, as an extractor writes them. None of these methods records a reference. */
 export class ExpressionBuilder {
-  readonly code: number[] = [...CONSTANTS];
+  readonly code = newCode(2048);
   readonly strings: string[] = [];
   private readonly stringIndexes = new Map<string, number>();
 
@@ -95,8 +102,7 @@ export class ExpressionBuilder {
 
   /** One position of a tuple, counted from the end if negative, and `otherwise` for what is not a tuple. */
   item(value: Expr, position: number, otherwise: Expr = UNKNOWN): Expr {
-    // One number that the engine holds as a float, as a parsed literal is, would slow all later files' code.
-    return this.list(Op.Item, position | 0, [value, otherwise]);
+    return this.list(Op.Item, position, [value, otherwise]);
   }
 
   /** The member `key` of a value that has it, and otherwise the value itself, as `await` treats a promise. */
@@ -130,7 +136,7 @@ export class ExpressionBuilder {
   }
 
   fill(pending: Expr, value: Expr): void {
-    this.code[pending + 2] = value;
+    this.code.items[pending + 2] = value;
   }
 
   protected intern(text: string): number {
@@ -143,16 +149,27 @@ export class ExpressionBuilder {
   }
 
   protected unary(op: number, first: number): Expr {
-    return this.code.push(op, 1, first) - 3;
+    return this.open(op, 1, first);
   }
 
   protected binary(op: number, first: number, second: number): Expr {
-    return this.code.push(op, 2, first, second) - 4;
+    const expr = this.open(op, 2, first);
+    this.code.items[expr + 3] = second;
+    return expr;
   }
 
   protected list(op: number, first: number, rest: readonly number[]): Expr {
-    const start = this.code.push(op, rest.length + 1, first) - 3;
-    for (let index = 0; index < rest.length; index++) this.code.push(rest[index] as number);
-    return start;
+    const expr = this.open(op, rest.length + 1, first);
+    for (let index = 0; index < rest.length; index++) this.code.items[expr + 3 + index] = rest[index] as number;
+    return expr;
+  }
+
+  private open(op: number, operands: number, first: number): Expr {
+    const expr = this.code.extend(operands + 2);
+    const { items } = this.code;
+    items[expr] = op;
+    items[expr + 1] = operands;
+    items[expr + 2] = first;
+    return expr;
   }
 }

@@ -22,7 +22,7 @@ export function finishFacts(draft: DraftFacts): Pick<Extraction, 'facts' | 'refe
   linker.linkForwardTargets();
 
   const { path, language, declarations, published, wildcardKeys } = draft;
-  const code = new Int32Array(linker.code);
+  const code = linker.code.toArray();
   const facts: FileFacts = {
     path,
     language,
@@ -40,31 +40,35 @@ export function finishFacts(draft: DraftFacts): Pick<Extraction, 'facts' | 'refe
 }
 
 function linkReferences(drafts: readonly number[], linker: Linker): Int32Array {
-  const kept: number[] = [];
+  const kept = new Int32Array(drafts.length);
+  let end = 0;
   for (let at = 0; at < drafts.length; at += 4) {
     const kind = drafts[at] as number;
     const expr = linker.link(drafts[at + 2] as Expr);
     const owner = drafts[at + 1] as number;
     const line = drafts[at + 3] as number;
     // Calls are all kept, because they are counted.
-    if (
+    const isKept =
       kind === ReferenceKind.Call ||
-      (mayResolve(kind, expr, linker.code) && !isRepeat(kept, kind, owner, expr, line))
-    )
-      kept.push(kind, owner, expr, line);
+      (mayResolve(kind, expr, linker.code.items) && !isRepeat(kept, end, kind, owner, expr, line));
+    if (!isKept) continue;
+    kept[end++] = kind;
+    kept[end++] = owner;
+    kept[end++] = expr;
+    kept[end++] = line;
   }
-  return new Int32Array(kept);
+  return kept.slice(0, end);
 }
 
-function isRepeat(kept: readonly number[], kind: number, owner: number, expr: Expr, line: number): boolean {
-  const earliest = Math.max(0, kept.length - 4 * REPEAT_WINDOW);
-  for (let at = kept.length - 4; at >= earliest && kept[at + 3] === line; at -= 4)
+function isRepeat(kept: Int32Array, end: number, kind: number, owner: number, expr: Expr, line: number): boolean {
+  const earliest = Math.max(0, end - 4 * REPEAT_WINDOW);
+  for (let at = end - 4; at >= earliest && kept[at + 3] === line; at -= 4)
     if (kept[at + 2] === expr && kept[at] === kind && kept[at + 1] === owner) return true;
   return false;
 }
 
 /** Most names that are read are locals that hold a result, and so name no symbol. */
-function mayResolve(kind: number, expr: Expr, code: readonly number[]): boolean {
+function mayResolve(kind: number, expr: Expr, code: Int32Array): boolean {
   if (expr < CONSTANTS.length) return false;
   const op = opOf(code, expr);
   if (kind === ReferenceKind.ImpliedCall) return mayResolve(ReferenceKind.Use, operand(code, expr, 0), code);

@@ -1,7 +1,9 @@
 // Turns the expressions that an extractor wrote into the ones that are stored. Local names give way to what they were
 // bound to, equal expressions are shared, and those that nothing needs are left behind.
+import { IntList, IntMap } from '../../platform/ints.ts';
 import { CONSTANTS, NOTHING, Op, OUTSIDE, takesLiteral, takesString, UNKNOWN } from '../expressions.ts';
 import type { Expr } from '../facts.ts';
+import { newCode } from './expressions.ts';
 import { following, reaching, type Scope, type Variable } from './scopes.ts';
 
 /** Deeper expressions become unknown, which bounds the resolver's recursion. */
@@ -10,7 +12,7 @@ const WIDEST_UNION = 32;
 const UNLINKED = -1;
 
 export interface Draft {
-  code: readonly number[];
+  code: Int32Array;
   strings: readonly string[];
   /** By the second operand of a `Name`. */
   scopes: readonly Scope[];
@@ -18,13 +20,14 @@ export interface Draft {
 }
 
 export class Linker {
-  readonly code: number[] = [...CONSTANTS];
+  readonly code: IntList;
   readonly strings: string[] = [];
-  private readonly depths: number[] = CONSTANTS.map(() => 0);
+  /** In step with `code`. */
+  private readonly depths: IntList;
   private readonly linked: Int32Array;
   private readonly stringIndexes: Int32Array;
   /** By a hash of their operator and operands. */
-  private readonly shared = new Map<number, Expr>();
+  private readonly shared: IntMap;
   private readonly forwardLinks = new Map<Expr, Expr>();
   /** The operands of the expressions that are being linked, innermost last. They end at `top`. */
   private readonly stack: number[] = [];
@@ -32,6 +35,10 @@ export class Linker {
   private nesting = 0;
 
   constructor(private readonly draft: Draft) {
+    this.code = newCode(draft.code.length >> 1);
+    this.depths = new IntList(draft.code.length >> 1);
+    this.depths.extend(this.code.length);
+    this.shared = new IntMap(draft.code.length >> 4);
     this.linked = new Int32Array(draft.code.length).fill(UNLINKED);
     this.stringIndexes = new Int32Array(draft.strings.length).fill(UNLINKED);
   }
@@ -56,7 +63,10 @@ export class Linker {
 
   /** Call last. Targets of forward links wait until now, because they may contain the link. */
   linkForwardTargets(): void {
-    for (const [target, link] of this.forwardLinks) this.code[link + 2] = this.link(target);
+    for (const [target, link] of this.forwardLinks) {
+      const linked = this.link(target);
+      this.code.items[link + 2] = linked;
+    }
   }
 
   private push(operand: number): void {
@@ -132,8 +142,8 @@ export class Linker {
   private linkForward(target: Expr): Expr {
     let link = this.forwardLinks.get(target);
     if (link === undefined) {
-      link = this.code.push(Op.Later, 1, UNKNOWN) - 3;
-      this.depths.push(1, 0, 0);
+      this.stack[this.top] = UNKNOWN;
+      link = this.append(Op.Later, this.top, this.top + 1, 1);
       this.forwardLinks.set(target, link);
     }
     return link;
@@ -157,7 +167,7 @@ export class Linker {
   }
 
   private emit(op: Op, base: number): Expr {
-    const { stack, depths, top } = this;
+    const { stack, top } = this;
     this.top = base;
     if (top === base + 1 && (op === Op.Union || op === Op.First)) return stack[base] as Expr;
     if (op === Op.Member && stack[base + 1] === OUTSIDE) return OUTSIDE;
@@ -165,24 +175,31 @@ export class Linker {
     for (let at = base; at < top; at++)
       hash = Math.imul((hash << 7) ^ (hash >>> 25) ^ (stack[at] as number), 0x9e3779b1);
     const known = this.shared.get(hash >> 1);
-    if (known !== undefined && this.isSame(known, op, base, top)) return known;
+    if (known !== 0 && this.isSame(known, op, base, top)) return known;
 
     let depth = 0;
     for (let at = takesLiteral(op) ? base + 1 : base; at < top; at++)
-      depth = Math.max(depth, depths[stack[at] as number] as number);
+      depth = Math.max(depth, this.depths.items[stack[at] as number] as number);
     if (depth >= DEEPEST) return UNKNOWN;
-    const expr = this.code.push(op, top - base) - 2;
-    depths.push(depth + 1, 0);
-    for (let at = base; at < top; at++) {
-      this.code.push(stack[at] as number);
-      depths.push(0);
-    }
+    const expr = this.append(op, base, top, depth + 1);
     this.shared.set(hash >> 1, expr);
     return expr;
   }
 
+  private append(op: Op, base: number, top: number, depth: number): Expr {
+    const expr = this.code.extend(top - base + 2);
+    const { items } = this.code;
+    items[expr] = op;
+    items[expr + 1] = top - base;
+    for (let at = base; at < top; at++) items[expr + 2 + at - base] = this.stack[at] as number;
+    this.depths.extend(top - base + 2);
+    this.depths.items[expr] = depth;
+    return expr;
+  }
+
   private isSame(expr: Expr, op: Op, base: number, top: number): boolean {
-    const { code, stack } = this;
+    const { stack } = this;
+    const code = this.code.items;
     if (code[expr] !== op || code[expr + 1] !== top - base) return false;
     for (let at = base; at < top; at++) if (code[expr + 2 + at - base] !== stack[at]) return false;
     return true;

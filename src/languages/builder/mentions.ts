@@ -27,7 +27,7 @@ export function referenceFinder(
   };
 }
 
-function groupByLine(code: readonly number[], references: readonly number[]): Map<number, Expr[]> {
+function groupByLine(code: Int32Array, references: readonly number[]): Map<number, Expr[]> {
   const byLine = new Map<number, Expr[]>();
   for (let at = 0; at < references.length; at += 4) {
     const expr = references[at + 2] as Expr;

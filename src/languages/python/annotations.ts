@@ -133,6 +133,7 @@ export function declareTypeParameters(source: Source, list: SyntaxNode | undefin
 
 /** The names of the older kind of type variable, `T = TypeVar("T")`, in these annotations, in order of appearance. */
 export function typeVariablesIn(source: Source, annotations: readonly (SyntaxNode | undefined)[]): string[] {
+  if (!annotations.some(Boolean)) return [];
   const words = annotations.flatMap((annotation) => annotation?.text.match(/(?<![.\w])_?[A-Z]\w*/g) ?? []);
   const isVariable = (word: string): boolean =>
     source.typeVariables.has(word) || (source.origins.has(word) && TYPE_VARIABLE_NAME.test(word));

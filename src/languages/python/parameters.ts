@@ -20,13 +20,21 @@ export interface LoweredParameter extends WrittenParameter {
 }
 
 export function parametersOf(definition: SyntaxNode): WrittenParameter[] {
-  return (definition.field('parameters')?.children ?? []).flatMap((node) => {
+  const written: WrittenParameter[] = [];
+  for (const node of definition.field('parameters')?.children ?? []) {
     const head = node.type.endsWith('_parameter') ? (node.firstChild ?? node) : node;
     const stars = head.type === 'list_splat_pattern' ? '*' : head.type === 'dictionary_splat_pattern' ? '**' : '';
     const name = stars ? head.firstChild : head;
-    if (name?.type !== 'identifier') return [];
-    return [{ name: name.text, line: node.line, stars, annotation: node.field('type'), fallback: node.field('value') }];
-  });
+    if (name?.type !== 'identifier') continue;
+    written.push({
+      name: name.text,
+      line: node.line,
+      stars,
+      annotation: node.field('type'),
+      fallback: node.field('value'),
+    });
+  }
+  return written;
 }
 
 /** Annotations and defaults belong to the scope around the function. */

@@ -14,6 +14,7 @@ import type { PostingList, Postings, TextReader } from '../../graph/text/port.ts
 import { RESERVED_TERM, type Term } from '../../graph/text/terms.ts';
 import type { Connection } from '../database.ts';
 import { Pending } from './pending.ts';
+import { PostingLog } from './posting-log.ts';
 
 export const TEXT_SCHEMA = `
 CREATE TABLE text_documents (number INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE);
@@ -140,8 +141,8 @@ export class TextWriter {
   private readonly kinds = new Map<number, { wasEmpty: boolean; next: number }>();
   /** The numbers given out in this transaction, whose rows may not be written yet. */
   private readonly added = new Map<string, number>();
-  /** By kind and block, then by term: postings in the order given. A count of zero removes one. */
-  private readonly changes = new Map<number, Map<Term, number[]>>();
+  /** By kind and block. A count of zero removes a posting. */
+  private readonly changes = new Map<number, PostingLog>();
   /** Blocks that have no rows and have only been added to, so that there is nothing to merge. */
   private readonly newBlocks = new Set<number>();
   private readonly slab = new Slab();
@@ -180,11 +181,11 @@ export class TextWriter {
   }
 
   flush(): void {
-    for (const [kindAndBlock, byTerm] of this.changes) {
+    for (const [kindAndBlock, log] of this.changes) {
       const isNew = this.newBlocks.delete(kindAndBlock);
-      for (const term of new Uint32Array([...byTerm.keys()]).sort()) {
+      for (const term of log.terms()) {
         const key = postingKey(Math.floor(kindAndBlock / BLOCKS), term, kindAndBlock % BLOCKS);
-        const postings = byTerm.get(term) as number[];
+        const postings = log.postingsOf(term);
         const entries = isNew ? postings : this.merged(key, postings);
         if (entries.length === 0) this.connection.run('DELETE FROM text_postings WHERE key = ?', key);
         else this.rows.postings.values.push(key, this.slab.bytesOf(entries));
@@ -240,43 +241,40 @@ export class TextWriter {
     return countsWithLength(fromBytes(bytes as Uint8Array));
   }
 
-  private changesOf(number: number): Map<Term, number[]> {
+  private changesOf(number: number): PostingLog {
     if (this.changeCount > MOST_PENDING) this.flush();
     const block = Math.floor(number / SLOTS);
-    const byTerm = this.changes.get(block) ?? new Map<Term, number[]>();
-    this.changes.set(block, byTerm);
-    return byTerm;
+    const log = this.changes.get(block) ?? new PostingLog();
+    this.changes.set(block, log);
+    return log;
   }
 
   private post(number: number, before: Map<Term, number>, after: Map<Term, number>): void {
-    const byTerm = this.changesOf(number);
+    const log = this.changesOf(number);
     this.newBlocks.delete(Math.floor(number / SLOTS));
     for (const term of before.keys()) if (!after.has(term)) after.set(term, 0);
     after.forEach((count, term) => {
-      if (before.get(term) !== count) this.append(byTerm, term, postingOf(count, number % SLOTS));
+      if (before.get(term) !== count) this.append(log, term, postingOf(count, number % SLOTS));
     });
   }
 
   /** No earlier posting has a new document's slot, so its sections can be summed in the lists themselves. */
   private postNew(number: number, entries: Uint32Array): void {
-    const byTerm = this.changesOf(number);
+    const log = this.changesOf(number);
     const slot = number % SLOTS;
     let length = 0;
     eachTerm(entries, (term, count) => {
       length += count;
-      const postings = byTerm.get(term);
-      const last = postings ? (postings[postings.length - 1] as number) : -1;
-      if (postings && last % SLOTS === slot)
-        postings[postings.length - 1] = postingOf((last >> SLOT_BITS) + count, slot);
-      else this.append(byTerm, term, postingOf(count, slot));
+      const last = log.last(term);
+      if (last !== 0 && (last & (SLOTS - 1)) === slot)
+        log.replaceLast(term, postingOf((last >> SLOT_BITS) + count, slot));
+      else this.append(log, term, postingOf(count, slot));
     });
-    this.append(byTerm, LENGTH, postingOf(Math.max(length, 1), slot));
+    this.append(log, LENGTH, postingOf(Math.max(length, 1), slot));
   }
 
-  private append(byTerm: Map<Term, number[]>, term: Term, posting: number): void {
-    const postings = byTerm.get(term);
-    if (postings) postings.push(posting);
-    else byTerm.set(term, [posting]);
+  private append(log: PostingLog, term: Term, posting: number): void {
+    log.add(term, posting);
     this.changeCount++;
   }
 }

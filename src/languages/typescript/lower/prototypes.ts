@@ -51,7 +51,8 @@ export function inherit(cx: Lowering, callee: string, [child]: readonly Argument
   else if (/\binherits$/.test(callee)) addBase(cx, name, cx.b.type(parent));
 }
 
-export function declarationOf({ b: { code } }: Lowering, value: Expr): DeclarationIndex | undefined {
+export function declarationOf({ b }: Lowering, value: Expr): DeclarationIndex | undefined {
+  const code = b.code.items;
   const named = opOf(code, value) === Op.Type ? operand(code, value, 0) : value;
   return opOf(code, named) === Op.Declaration ? operand(code, named, 0) : undefined;
 }
