@@ -13,6 +13,14 @@ process.on('exit', () => rmSync(scratch, { recursive: true, force: true }));
 const options = (cwd) => ({ cwd, env, encoding: 'utf8', maxBuffer: 2 ** 31 });
 export const git = (cwd, ...args) => execFileSync('git', args, { ...options(cwd), stdio: 'pipe' }).trim();
 
+/** The text of a definition, by file extension. */
+export const DEFINE = {
+  '.py': (name) => `def ${name}(): pass`,
+  '.ts': (name) => `export function ${name}() {}`,
+  '.go': (name) => `func ${name}() {}`,
+  '.java': (name) => `class ${name} {}`,
+};
+
 export function folderArgument(usage) {
   if (process.argv[2]) return resolve(process.argv[2]);
   console.error(`usage: node ${usage}`);

@@ -1,16 +1,10 @@
 // Indexes ever more copies of a repository's source, no two files alike, to show what grows faster than the input.
 import { appendFileSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { basename, dirname, extname, join } from 'node:path';
-import { codelore, folderArgument, git, scratch } from './runs.mjs';
+import { codelore, DEFINE, folderArgument, git, scratch } from './runs.mjs';
 
 const folder = folderArgument('bench/scale.mjs REPOSITORY [COPIES...]');
 const sizes = process.argv.length > 3 ? process.argv.slice(3).map(Number) : [1, 10];
-const DEFINE = {
-  '.py': (name) => `def ${name}(): pass`,
-  '.ts': (name) => `export function ${name}() {}`,
-  '.go': (name) => `func ${name}() {}`,
-  '.java': (name) => `class ${name} {}`,
-};
 const patterns = [
   ...Object.keys(DEFINE).map((extension) => `*${extension}`),
   '*go.mod',
