@@ -1,8 +1,8 @@
-// One connection to one graph. Only `GRAPH.*` commands are sent, since FalkorDB Cloud allows few others.
-import { isIP } from 'node:net';
-import { Redis, ReplyError } from 'ioredis';
+// Queries of one graph. Only `GRAPH.*` commands are sent, since FalkorDB Cloud allows few others.
+import { ReplyError } from 'ioredis';
 import { messageOf, UserError } from '../../platform/errors.ts';
 import type { Address } from './address.ts';
+import { Connection } from './connection.ts';
 import { decode, type Parameters, type Typed, withParameters } from './values.ts';
 
 /** The server or its graph cannot be used, whatever is asked. */
@@ -21,14 +21,19 @@ export interface Table {
   rows: Typed[][];
 }
 
-const CONNECT_MS = 5000;
 const READ_MS = 60_000;
 const WRITE_MS = 600_000;
 /** Redis takes 512 MB in one argument. */
 const LONGEST_QUERY = 400_000_000;
 
+const MOST_CONNECTIONS = 8;
+/** Another connection is opened when this many quick queries wait on each. One that may be slow counts for as many. */
+const BUSY = 8;
+
 export class GraphClient {
-  private connection: Promise<Redis> | undefined;
+  private readonly lanes: { connection: Connection; load: number }[] = [];
+  /** The lowest time limit that the server has refused, because its own highest is lower. */
+  private refusedMs = Number.POSITIVE_INFINITY;
 
   constructor(
     private readonly address: Address,
@@ -41,92 +46,55 @@ export class GraphClient {
 
   /** The first value of the first row. Queries collect their rows into one, which a server's row limit cannot cut. */
   async read<Result>(cypher: string, parameters: Parameters = {}): Promise<Result> {
-    return firstOf(await this.table(cypher, parameters));
+    return firstOf(await this.query('GRAPH.RO_QUERY', withParameters(cypher, parameters), READ_MS, 1));
   }
 
   async write<Result>(cypher: string, parameters: Parameters = {}): Promise<Result> {
     const query = withParameters(cypher, parameters);
     if (query.length > LONGEST_QUERY) throw new UserError('this is more than the 400 MB that one push may send');
-    return firstOf(tableOf(await this.send(WRITE_MS, 'GRAPH.QUERY', this.graph, query, '--compact')));
+    return firstOf(await this.query('GRAPH.QUERY', query, WRITE_MS, BUSY));
   }
 
   /** Runs a query that the server itself keeps from writing, and stops after `limitMs`. */
-  async table(cypher: string, parameters: Parameters, limitMs?: number): Promise<Table> {
-    const limit = limitMs ? ['TIMEOUT', String(limitMs)] : [];
-    const query = withParameters(cypher, parameters);
-    return tableOf(
-      await this.send(READ_MS + (limitMs ?? 0), 'GRAPH.RO_QUERY', this.graph, query, '--compact', ...limit),
-    );
+  table(cypher: string, parameters: Parameters, limitMs: number): Promise<Table> {
+    return this.query('GRAPH.RO_QUERY', withParameters(cypher, parameters), limitMs, BUSY);
   }
 
   /** Undefined where the server does not tell. */
   async megabytes(): Promise<number | undefined> {
-    const reply = await this.send(READ_MS, 'GRAPH.MEMORY', 'USAGE', this.graph).catch(() => []);
+    const reply = await this.send('GRAPH.MEMORY', ['USAGE', this.graph], READ_MS, BUSY).catch(() => []);
     return (reply as number[])[1];
   }
 
   close(): void {
-    this.connection?.then(
-      (redis) => redis.disconnect(),
-      () => {},
-    );
-    this.connection = undefined;
+    for (const { connection } of this.lanes) connection.close();
   }
 
-  private async send(waitMs: number, command: string, ...args: string[]): Promise<unknown> {
-    let timer: NodeJS.Timeout | undefined;
+  /** The limit is always given, since a server's usual one may be a second. */
+  private async query(command: string, query: string, limitMs: number, load: number): Promise<Table> {
+    const limit = limitMs < this.refusedMs ? ['TIMEOUT', String(limitMs)] : [];
     try {
-      this.connection ??= this.connect();
-      const redis = await this.connection;
-      timer = setTimeout(() => redis.stream.destroy(), waitMs);
-      redis.stream.ref();
-      return await redis.call(command, ...args).finally(() => {
-        // An idle connection must not keep the process alive.
-        if (redis.commandQueue.length === 0) redis.stream.unref();
-      });
+      return tableOf(await this.send(command, [this.graph, query, '--compact', ...limit], limitMs + READ_MS, load));
     } catch (error) {
-      throw this.explained(error);
-    } finally {
-      clearTimeout(timer);
+      if (limit.length === 0 || !messageOf(error).includes('exceed the TIMEOUT_MAX')) throw error;
+      this.refusedMs = Math.min(limitMs, this.refusedMs);
+      return this.query(command, query, limitMs, load);
     }
   }
 
-  /** A lost connection fails its commands, none of which is sent twice. The next command connects anew. */
-  private async connect(): Promise<Redis> {
-    const { tls, ...address } = this.address;
-    const redis = new Redis({
-      ...address,
-      tls: tls ? { servername: isIP(address.host) ? undefined : address.host } : undefined,
-      protocol: 2,
-      lazyConnect: true,
-      retryStrategy: null,
-      enableReadyCheck: false,
-      enableOfflineQueue: false,
-      disableClientInfo: true,
-      disconnectTimeout: 0,
-      connectTimeout: CONNECT_MS,
-      keepAlive: 30_000,
-    });
-    let cause: unknown;
-    redis.on('error', (error) => {
-      cause ??= error;
-    });
-    redis.once('end', () => {
-      this.connection = undefined;
-    });
-    // A server that wants TLS may accept the connection and then say nothing.
-    const timer = setTimeout(() => redis.stream.destroy(new Error('it does not answer')), CONNECT_MS);
+  private async send(command: string, args: readonly string[], waitMs: number, load: number): Promise<unknown> {
+    let [lane] = this.lanes.toSorted((a, b) => a.load - b.load);
+    if (!lane || (lane.load >= BUSY && this.lanes.length < MOST_CONNECTIONS)) {
+      lane = { connection: new Connection(this.address), load: 0 };
+      this.lanes.push(lane);
+    }
+    lane.load += load;
     try {
-      await redis.connect();
-      await redis.ping().catch((error) => {
-        if (!messageOf(error).startsWith('NOPERM')) throw error;
-      });
-      return redis;
+      return await lane.connection.call(waitMs, command, args);
     } catch (error) {
-      redis.disconnect();
-      throw cause ?? error;
+      throw this.explained(error);
     } finally {
-      clearTimeout(timer);
+      lane.load -= load;
     }
   }
 
@@ -135,7 +103,8 @@ export class GraphClient {
     const text = messageOf(error).split('\n', 1)[0] || String((error as NodeJS.ErrnoException).code);
     if (!(error instanceof ReplyError)) return new AwayError(`cannot reach FalkorDB at ${place}: ${text}`);
     if (/^(WRONGPASS|NOAUTH)/.test(text)) return new ServerError(`${place} refused the user name or password`);
-    if (/^(LOADING|MASTERDOWN|BUSY)/.test(text)) return new AwayError(`FalkorDB at ${place} is not ready: try again`);
+    if (/^(LOADING|MASTERDOWN|BUSY|Max pending)/.test(text))
+      return new AwayError(`FalkorDB at ${place} is not ready: try again`);
     if (/^ERR unknown command/.test(text)) return new ServerError(`${place} is a Redis without the FalkorDB module`);
     if (/^OOM|mem consumption/.test(text)) return new ServerError(`FalkorDB at ${place} is full; nothing was changed`);
     if (/^READONLY/.test(text)) return new ServerError(`${place} is a read-only replica: write to its primary`);
