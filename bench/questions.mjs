@@ -1,4 +1,5 @@
-// Times every question that only reads, on any folder: npm run bench -- [FOLDER] [--runs N] [--only a,b] [--daemon] [--json]
+// Times every question that only reads, on any folder: npm run bench -- [FOLDER] [--runs N] [--only a,b] [--daemon] [--team] [--json]
+// `--team` pushes it to a FalkorDB of its own (see scripts/install-falkordb.sh), and asks that.
 // Before each run the index is written to, as by a save, so that no row is remembered. `--repeat` leaves that out.
 // A way to ask is one entry in `frontEnds`. The folder gets an index; everything else that is stored goes to a scratch folder.
 import { spawnSync } from 'node:child_process';
@@ -10,6 +11,7 @@ import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { DatabaseSync } from '@photostructure/sqlite';
 import { questions } from '../dist/library.js';
+import { startFalkor } from '../test/support/falkordb.mjs';
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -17,6 +19,7 @@ const { values, positionals } = parseArgs({
     runs: { type: 'string', default: '5' },
     only: { type: 'string' },
     daemon: { type: 'boolean' },
+    team: { type: 'boolean' },
     repeat: { type: 'boolean' },
     json: { type: 'boolean' },
   },
@@ -24,7 +27,14 @@ const { values, positionals } = parseArgs({
 const program = resolve(import.meta.dirname, '../dist/cli.js');
 const cwd = resolve(process.env.INIT_CWD ?? '.', positionals[0] ?? '.');
 const home = mkdtempSync(join(tmpdir(), 'lore-'));
-const env = { ...process.env, CODELORE_HOME: home, CODELORE_NO_DAEMON: values.daemon ? undefined : '1' };
+const server = values.team ? await startFalkor() : undefined;
+const store = server ? ['--team'] : [];
+const env = {
+  ...process.env,
+  FALKORDB_URL: server?.url,
+  CODELORE_HOME: home,
+  CODELORE_NO_DAEMON: values.daemon ? undefined : '1',
+};
 
 function codelore(...args) {
   const { status, stdout, stderr, error } = spawnSync(process.execPath, [program, ...args], {
@@ -41,13 +51,17 @@ function codelore(...args) {
 const frontEnds = {
   cli: async () => ({
     ask: ({ name, parameters }, input) =>
-      codelore(name, ...parameters.flatMap(({ name, flag }) => (name in input ? `${flag}=${input[name]}` : []))),
+      codelore(
+        name,
+        ...store,
+        ...parameters.flatMap(({ name, flag }) => (name in input ? `${flag}=${input[name]}` : [])),
+      ),
     close() {},
   }),
 
   async mcp() {
     const client = new Client({ name: 'bench', version: '1' });
-    const args = [program, 'mcp', '--tools', 'all', '--root', cwd, '--wait', '3600'];
+    const args = [program, 'mcp', '--tools', 'all', '--root', cwd, '--wait', '3600', ...store];
     await client.connect(new StdioClientTransport({ command: process.execPath, args, env }));
     return {
       async ask({ name }, input) {
@@ -68,7 +82,12 @@ function pickSubjects() {
   return { usual: symbols[Math.floor(symbols.length / 2)], hub };
 }
 
-function inputFor({ parameters }, subject, other) {
+function inputFor({ name: question, parameters }, subject, other) {
+  if (question === 'cypher')
+    return {
+      query: 'MATCH (c)-[:CALLS]->(:Function {id: $id}) RETURN c.id',
+      params: JSON.stringify({ id: subject.id }),
+    };
   if (parameters.some(({ name }) => name === 'from')) return { from: subject.id, to: other.id };
   const words = subject.qualname.replace(/(?<=[a-z])(?=[A-Z])|[._]+/g, ' ').trim();
   const given = parameters.filter(({ name, required, isSubject }) => required || (isSubject && name !== 'in'));
@@ -91,11 +110,12 @@ async function time(work, index) {
 
 async function measure() {
   codelore(values.daemon ? 'init' : 'index');
+  if (server) codelore('team', 'push', '--source');
   const index = new DatabaseSync(JSON.parse(codelore('status', '--json')).index.file, { timeout: 60_000 });
   const { usual, hub } = pickSubjects();
   console.error(`usual subject: ${usual.id} (${usual.callers} callers); hub: ${hub.id} (${hub.callers} callers)`);
   const asked = (await questions()).filter(
-    ({ name, writes }) => !writes && (values.only?.split(',').includes(name) ?? true),
+    ({ name, writes }) => !writes && (name !== 'cypher' || server) && (values.only?.split(',').includes(name) ?? true),
   );
   const rows = Object.fromEntries(asked.map(({ name }) => [name, {}]));
   for (const [way, start] of Object.entries(frontEnds)) {
@@ -124,5 +144,6 @@ try {
   else console.table(rows);
 } finally {
   if (values.daemon) codelore('daemon', 'stop');
+  await server?.remove();
   rmSync(home, { recursive: true, force: true });
 }

@@ -63,6 +63,9 @@ export interface CoverageReader {
   digests(): Promise<Map<string, string[]>>;
 }
 
+/** The meta value in which a team's graph has the patterns of the tests that always run. */
+export const ALWAYS_RUN = 'settings.alwaysRunTests';
+
 /** Joins the titles of a test that is written as a callback. */
 export const TITLE_SEPARATOR = ' > ';
 

@@ -118,6 +118,15 @@ describe.skipIf(lacksFalkor)('when things go wrong', () => {
     expect(await project.rows('MATCH (n:Note) RETURN n.text')).toEqual([['No room']]);
   });
 
+  test("a server's own limits on time and rows cut no answer short", async () => {
+    const project = await withChange('limited');
+    const limit = (time, rows) => server.call('GRAPH.CONFIG', 'SET', 'TIMEOUT_MAX', time, 'RESULTSET_SIZE', rows);
+    await limit(20_000, 2);
+    onTestFinished(() => limit(0, -1));
+    await project.push();
+    expect(await project.team('callers', 'new9', '--depth', '9')).toContain('new0');
+  });
+
   test('a wrong password and a plain Redis are named, and the password is not', async () => {
     const project = pushable('refused');
     const { address } = await otherServer({ settings: { requirepass: 'right' }, withModule: false });

@@ -37,8 +37,7 @@ describe.skipIf(lacksFalkor)('team push', () => {
     const given = {
       symbol: 'Signer.sign',
       query: 'sign key',
-      from: 'Bo',
-      to: FILE,
+      between: ['Bo', FILE],
       person: 'Bo',
       text: 'Signing fails',
     };
@@ -48,8 +47,15 @@ describe.skipIf(lacksFalkor)('team push', () => {
         ({ name, required, isSubject }) => required || (isSubject && name in given),
       );
       const input = Object.fromEntries(used.map(({ name }) => [name, given[name] ?? FILE]));
-      const answerWith = (more) =>
-        ask({ question: question.name, input: { ...input, ...more }, folder: project.root }).catch(String);
+      async function answerWith(more) {
+        const { evidence, ...rest } = await ask({
+          question: question.name,
+          input: { ...input, ...more },
+          folder: project.root,
+        });
+        // Evidence is gathered by queries that run side by side, so it has no order.
+        return { ...rest, nodes: new Set(evidence.nodes), edges: new Set(evidence.edges) };
+      }
       expect(await answerWith({ graph: 'same' }), question.name).toEqual(await answerWith({}));
     }
     expect(await project.team('node', 'derive_key')).toContain('only-in-the-body');
@@ -119,6 +125,7 @@ describe.skipIf(lacksFalkor)('team push', () => {
     expect(await everything()).not.toContain('uncommitted');
     await project.push();
     expect(await everything()).not.toContain('only-in-the-body');
+    expect(await project.team('untested')).toMatch(/resign.*pushed without --source/s);
     expect(project.git('status', '--porcelain')).toBe(before);
     expect(project.git('worktree', 'list').split('\n')).toHaveLength(1);
   });

@@ -19,6 +19,9 @@ const MOST_OTHERS = 8;
 /** The questions that follow a library's code into the repositories that import it. */
 const CROSSING = new Set(['callers', 'impact']);
 
+/** The questions that lose most without source text. */
+const READING = new Set(['explore', 'node', 'untested', 'tests']);
+
 /** `guest` names a client of this machine's server, who gets nothing of the machine itself. */
 type Asker = Pick<Waiting, 'repo' | 'guest'>;
 
@@ -51,7 +54,7 @@ async function answerFrom(all: Repositories, asked: Prepared, { repo, guest }: A
   const clone = guest === undefined ? cloneAround(asked.request.folder) : undefined;
   const own = clone?.among(all.readers);
   const { reader, others, prepared, isGuess } = await pick(all, asked, repo, own);
-  const { name } = reader.pushed;
+  const { name, commit, hasSource } = reader.pushed;
   const notes = NotesCopy.of(reader.client, name, guest !== undefined);
   await notes.catchUp(all.listed.find((each) => each.name === name)?.notes ?? '');
   const answered = await answer(prepared, {
@@ -68,6 +71,9 @@ async function answerFrom(all: Repositories, asked: Prepared, { repo, guest }: A
     ...(isGuess && reader !== own ? [`In ${name}:`] : []),
     answered.text,
     ...(others.length > 0 ? [`… also in ${some(others, MOST_OTHERS)}; name one with repo`] : []),
+    ...(commit && !hasSource && READING.has(prepared.question.name)
+      ? ['No code was read: it was pushed without --source.']
+      : []),
     ...(refusal ? [keptHere(refusal)] : []),
   ];
   const data = {

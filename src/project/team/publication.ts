@@ -1,5 +1,5 @@
 // What a push sends, read from a local graph.
-import { type Recording, testsOf } from '../../graph/coverage.ts';
+import { ALWAYS_RUN, type Recording, testsOf } from '../../graph/coverage.ts';
 import { guessesFrom } from '../../graph/guesses.ts';
 import type { GraphEdge, GraphNode, Properties } from '../../graph/model.ts';
 import { TEXT_KINDS, type TextKind } from '../../graph/text/document.ts';
@@ -14,6 +14,7 @@ import { allTerms } from '../../store/sqlite/text-index.ts';
 
 export interface Extras extends Pick<Publication, 'name' | 'origin' | 'commit' | 'code'> {
   recording?: Recording;
+  alwaysRunTests?: string[];
   /** Given only if source text is to be published. */
   source?(path: string): Promise<string | undefined>;
 }
@@ -23,7 +24,7 @@ const LOCAL_META =
   /^(cache\..*|stamp|revision|generation|ranked|listing|lastUpdate|languages|(docs|brain)\.version|architecture\.derivedFrom)$/;
 
 export async function publicationOf(graph: SqliteReader, extras: Extras): Promise<Publication> {
-  const { recording = { tests: [], symbols: [] }, source, ...identity } = extras;
+  const { recording = { tests: [], symbols: [] }, alwaysRunTests = [], source, ...identity } = extras;
   const nodes = await graph.find({});
   const all = everyEdge(graph.connection);
   const paths = nodes.filter(({ kind }) => kind === 'File').map(({ path }) => path);
@@ -35,10 +36,12 @@ export async function publicationOf(graph: SqliteReader, extras: Extras): Promis
     edges: all,
     guesses: await guessesFrom(graph, unresolved),
     covers: coversOf(nodes, all, recording),
-    meta: await valuesOf(
-      keys.filter((key) => !LOCAL_META.test(key)),
-      (key) => graph.meta(key),
-    ),
+    meta: (
+      await valuesOf(
+        keys.filter((key) => !LOCAL_META.test(key)),
+        (key) => graph.meta(key),
+      )
+    ).set(ALWAYS_RUN, JSON.stringify(alwaysRunTests)),
     text: await valuesOf(TEXT_KINDS, (kind) => textIndexOf(graph, kind)),
     terms: await graph.termDocuments(paths),
     recording,

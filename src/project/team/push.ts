@@ -1,6 +1,7 @@
 import { UsageError } from '../../platform/errors.ts';
 import { findRoot } from '../../platform/paths.ts';
 import type { OnProgress } from '../../platform/progress.ts';
+import { readSettings } from '../../platform/settings.ts';
 import type { Publication } from '../../store/falkordb/entries.ts';
 import { prepareGraph } from '../../store/falkordb/layout.ts';
 import { type PushResult, push } from '../../store/falkordb/push.ts';
@@ -50,7 +51,8 @@ function fromClone(root: string, { repo, source, onProgress }: PushOptions): Rea
         await project.refresh({ onProgress });
         await project.satisfy(['history', 'ranks', 'architecture'], { onProgress });
         const { name, origin } = new Clone(root).identity;
-        const extras = { name: repo ?? name, origin, commit, recording: await readRecording(root) };
+        const { alwaysRunTests } = readSettings(folder);
+        const extras = { name: repo ?? name, origin, commit, alwaysRunTests, recording: await readRecording(root) };
         return project.read(async (graph) =>
           send(
             await publicationOf(graph, {

@@ -1,3 +1,4 @@
+import { ALWAYS_RUN } from '../../graph/coverage.ts';
 import { familyOf } from '../../graph/layout.ts';
 import type { GraphNode } from '../../graph/model.ts';
 import { readSettings } from '../../platform/settings.ts';
@@ -56,7 +57,7 @@ export async function affectedTests(
     await selection.addUnseen(seeds, tests);
     await selection.addStatic(named, true);
   }
-  await selection.addOthers(change, context.root ? readSettings(context.root).alwaysRunTests : []);
+  await selection.addOthers(change, await alwaysRun(context));
 
   const candidates = selection.list();
   const isBlind = candidates.length === 0 && !(await knowsTestsFor(context, seeds));
@@ -100,4 +101,8 @@ function unreachedOf(
   const isReached = (node: GraphNode): boolean =>
     node.kind === 'Function' && families.has(familyOf(node.path)) ? recorded?.has(node.id) === true : leadsToTest(node);
   return symbols.map(({ node }) => node).filter((node) => node.role === undefined && !isReached(node));
+}
+
+async function alwaysRun({ root, graph }: Context): Promise<string[]> {
+  return root ? readSettings(root).alwaysRunTests : JSON.parse((await graph.meta(ALWAYS_RUN)) ?? '[]');
 }

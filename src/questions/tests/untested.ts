@@ -93,7 +93,9 @@ async function findUntested(
   for (const node of functions) {
     if (await recorded?.isEdited(node)) edited++;
     if (isMeasured(node) ? recorded?.has(node.id) : reached.has(node.id)) continue;
-    if (!NO_BODY.test(await sources.text(node))) found.push(node);
+    // A team's graph may hold no source text.
+    const text = await sources.text(node);
+    if (text === '' || !NO_BODY.test(text)) found.push(node);
   }
   return { functions: found.sort(byImportance), total: functions.length, edited };
 }

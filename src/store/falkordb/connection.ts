@@ -4,6 +4,8 @@ import { messageOf } from '../../platform/errors.ts';
 import type { Address } from './address.ts';
 
 const CONNECT_MS = 5000;
+/** A server answers nobody while it applies a large push. */
+const GREETING_MS = 30_000;
 
 /** One socket, opened when it is needed. The server answers its commands one after another. */
 export class Connection {
@@ -57,7 +59,7 @@ export class Connection {
       this.redis = undefined;
     });
     // A server that wants TLS may accept the connection and then say nothing.
-    const timer = setTimeout(() => redis.stream.destroy(new Error('it does not answer')), CONNECT_MS);
+    const timer = setTimeout(() => redis.stream.destroy(new Error('it does not answer')), GREETING_MS);
     try {
       await redis.connect();
       await redis.ping().catch((error) => {
