@@ -1,33 +1,57 @@
 // The installed program. It runs the bundle with V8's compiled code from an earlier run, which halves the time that a
-// question takes to start. Where the program's folder cannot be written, the bundle is compiled each time.
+// question takes to start.
 import {
+  accessSync,
   closeSync,
+  constants,
   existsSync,
   fsyncSync,
   mkdirSync,
   openSync,
+  readdirSync,
   readFileSync,
   renameSync,
   rmSync,
+  statSync,
   writeFileSync,
 } from 'node:fs';
 import { join } from 'node:path';
 import { Script } from 'node:vm';
 import { CODE_USED, INDEX_WORKER } from '../platform/code-cache.ts';
+import { dataHome } from '../platform/paths.ts';
 
 declare const CODELORE_BUNDLE_HASH: string;
 
 /** These are timed closely or load much, and so do not share the cache that gathers the code of all other commands. */
 const OWN_CACHE = ['daemon', 'explore', 'hook', 'index', 'mcp'];
+const STALE_MS = 30 * 24 * 3600 * 1000;
 
 /** The commands, and the parts of them, whose code a cache holds. A run that uses another has code to add. */
 type Contents = string[];
 
 const command = /^[a-z_-]{1,24}$/.exec(process.argv[2] ?? '')?.[0] ?? '';
-const cacheFolder = join(__dirname, 'cache');
+const cacheFolder = findCacheFolder();
 const owner = command === INDEX_WORKER ? 'index' : command;
 const cacheName = [OWN_CACHE.includes(owner) ? owner : 'shared', process.version, process.arch, CODELORE_BUNDLE_HASH];
 const cacheFile = join(cacheFolder, cacheName.join('-'));
+
+/** A program that root installed for everyone cannot write beside itself. */
+function findCacheFolder(): string {
+  try {
+    accessSync(__dirname, constants.W_OK);
+    return join(__dirname, 'cache');
+  } catch {
+    return join(dataHome(), 'compiled');
+  }
+}
+
+/** Each version of the program or of Node leaves its own. One that is still in use is simply made again. */
+function removeStaleCaches(): void {
+  for (const name of readdirSync(cacheFolder)) {
+    const file = join(cacheFolder, name);
+    if (statSync(file).mtimeMs < Date.now() - STALE_MS) rmSync(file, { force: true });
+  }
+}
 
 function readCache(): { contents: Contents; code?: Buffer } {
   try {
@@ -42,7 +66,7 @@ function readCache(): { contents: Contents; code?: Buffer } {
 function writeCache(script: Script, contents: Contents): void {
   const draft = `${cacheFile}.${process.pid}`;
   try {
-    mkdirSync(cacheFolder, { recursive: true });
+    mkdirSync(cacheFolder, { recursive: true, mode: 0o700 });
     const descriptor = openSync(draft, 'w');
     try {
       // Padded, since V8 copies code that does not start on a word.
@@ -55,6 +79,7 @@ function writeCache(script: Script, contents: Contents): void {
       closeSync(descriptor);
     }
     renameSync(draft, cacheFile);
+    removeStaleCaches();
   } catch {
     if (existsSync(draft)) rmSync(draft, { force: true });
   }
