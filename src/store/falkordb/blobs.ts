@@ -8,15 +8,8 @@ export function packBlob(content: string | Uint8Array): string {
 }
 
 export function unpackBlob(data: string): Buffer {
-  return inflateRawSync(Buffer.from(data, 'base64'));
-}
-
-export function bytesOf(numbers: Uint32Array): Uint8Array {
-  return new Uint8Array(numbers.buffer, numbers.byteOffset, numbers.byteLength);
-}
-
-export function numbersOf(bytes: Uint8Array): Uint32Array {
-  return new Uint32Array(new Uint8Array(bytes).buffer);
+  // Its usual chunk is 16 kB, all of which a small blob would hold on to.
+  return inflateRawSync(Buffer.from(data, 'base64'), { chunkSize: Math.max(3 * data.length, 64) });
 }
 
 /** In the order asked, with undefined for those that are not there. */

@@ -1,13 +1,20 @@
 /** Loads each value once, however many wait for it. A failure is not kept. */
 export class Kept {
-  private readonly values = new Map<string, Promise<unknown>>();
+  private readonly kept = new Map<string, Promise<unknown>>();
 
   value<Value>(key: string, load: () => Promise<Value>): Promise<Value> {
-    if (!this.values.has(key)) {
+    if (!this.kept.has(key)) {
       const loading = load();
-      loading.catch(() => this.values.delete(key));
-      this.values.set(key, loading);
+      loading.catch(() => this.kept.delete(key));
+      this.kept.set(key, loading);
     }
-    return this.values.get(key) as Promise<Value>;
+    return this.kept.get(key) as Promise<Value>;
+  }
+
+  /** Those that are not yet kept are loaded together. */
+  values<Value>(keys: readonly string[], load: (missing: string[]) => Promise<Value[]>): Promise<Value[]> {
+    const missing = [...new Set(keys)].filter((key) => !this.kept.has(key));
+    const loading = load(missing);
+    return Promise.all(keys.map((key) => this.value(key, async () => (await loading)[missing.indexOf(key)] as Value)));
   }
 }

@@ -10,13 +10,25 @@ import type { GraphClient } from './client.ts';
 import { Kept } from './kept.ts';
 import { blobId, keyOf, LABELS, type Pushed } from './layout.ts';
 import { RANKS, Ranks } from './ranks.ts';
-import { EDGE_ROW, type EdgeRow, NODE_ROW, type NodeRow, STORED_KINDS, toEdges, toNode } from './records.ts';
+import {
+  EDGE_ROWS,
+  type EdgeRow,
+  edgeRows,
+  NODE_ROW,
+  type NodeRow,
+  SEPARATOR,
+  STORED_KINDS,
+  toEdges,
+  toNode,
+} from './records.ts';
 import { bucketId, documentTable, listIn, pageIds, unpackTerms, withoutLists } from './text.ts';
+
+const SURROGATE = /[\ud800-\udfff]/;
 
 /** The order of their UTF-8 bytes, in which what takes two code units comes last. */
 function byBytes(a: string, b: string): number {
   if (a === b) return 0;
-  if (/[\ud800-\udfff]/.test(a + b)) return Buffer.compare(Buffer.from(a), Buffer.from(b));
+  if (SURROGATE.test(a) || SURROGATE.test(b)) return Buffer.compare(Buffer.from(a), Buffer.from(b));
   return a < b ? -1 : 1;
 }
 
@@ -45,6 +57,8 @@ export class FalkorReader implements GraphReader {
   }
 
   async find(filter: NodeFilter): Promise<GraphNode[]> {
+    // Every subject that is not a name is tried as a folder, and no index serves that.
+    if (filter.under && filter.kinds?.join() === 'File' && !(await this.folders()).has(filter.under)) return [];
     if (filter.order !== 'rank') return this.ranked(this.matching(filter, NODE_ROW));
     const [ids, ranks] = await Promise.all([
       this.matching<string>({ ...filter, limit: undefined }, 'n.id'),
@@ -105,10 +119,12 @@ export class FalkorReader implements GraphReader {
 
   async postings(kind: TextKind, terms: readonly Term[]): Promise<Postings> {
     const spread = this.pushed.text[kind];
-    const documents = await this.kept.value(`documents ${kind}`, async () =>
-      withoutLists(documentTable(await this.blobs(pageIds(kind, spread)))),
-    );
-    const buckets = await this.blobs(spread ? terms.map((term) => bucketId(kind, term, spread)) : []);
+    const [documents, buckets] = await Promise.all([
+      this.kept.value(`documents ${kind}`, async () =>
+        withoutLists(documentTable(await this.blobs(pageIds(kind, spread)))),
+      ),
+      this.kept.values(spread ? terms.map((term) => bucketId(kind, term, spread)) : [], (ids) => this.blobs(ids)),
+    ]);
     return { ...documents, lists: terms.map((term, at) => listIn(buckets[at], term)) };
   }
 
@@ -153,6 +169,13 @@ export class FalkorReader implements GraphReader {
     });
   }
 
+  private folders(): Promise<Set<string>> {
+    return this.kept.value('folders', async () => {
+      const paths = await this.matching<string>({ kinds: ['File'] }, 'n.path');
+      return new Set(paths.flatMap((path) => [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index))));
+    });
+  }
+
   private ranks(): Promise<Ranks> {
     return this.kept.value('ranks', async () => new Ranks((await this.blobs([RANKS]))[0]));
   }
@@ -177,8 +200,8 @@ export class FalkorReader implements GraphReader {
   ): Promise<EdgeRow[]> {
     if (keys.length === 0 || types.length === 0) return [];
     const edge = direction === 'out' ? `-[e:${types.join('|')}]->` : `<-[e:${types.join('|')}]-`;
-    const cypher = `UNWIND $keys AS key MATCH (n:Entry {${field}: key}) WITH n MATCH (n)${edge}() RETURN collect(${EDGE_ROW})`;
-    return this.client.read(cypher, { keys });
+    const cypher = `UNWIND $keys AS key MATCH (n:Entry {${field}: key}) WITH n MATCH (n)${edge}() RETURN ${EDGE_ROWS}`;
+    return edgeRows(await this.client.read(cypher, { keys, separator: SEPARATOR }));
   }
 
   private blobs(ids: readonly string[]): Promise<(Buffer | undefined)[]> {

@@ -1,4 +1,5 @@
 // Nodes and edges as FalkorDB holds them, and back.
+import { randomBytes } from 'node:crypto';
 import { EDGE_KINDS, type EdgeKind, type GraphEdge, type GraphNode, type Properties } from '../../graph/model.ts';
 import { keyOf } from './layout.ts';
 import type { Parameters } from './values.ts';
@@ -104,15 +105,27 @@ export function linkAttributes({ type, back, edge: { confidence, props } }: Link
   return PLAIN.has(type) ? {} : Object.assign(copied(props), { confidence, back });
 }
 
-export const EDGE_ROW = '[startNode(e).id, type(e), endNode(e).id, e.data, e.back]';
-export type EdgeRow = [from: string, kind: EdgeKind, to: string, data: Text, back: Text];
+/** Edges come as one text, which is parsed far sooner than as many lists. No id can be made to hold this separator. */
+export const SEPARATOR = `\n${randomBytes(6).toString('base64')}`;
+export const EDGE_ROWS = `string.join(collect(string.join(
+  [startNode(e).id, type(e), endNode(e).id, coalesce(e.data, ''), coalesce(e.back, '')], $separator)), $separator)`;
+export type EdgeRow = [from: string, kind: EdgeKind, to: string, data: string, back: string];
+
+export function edgeRows(text: string): EdgeRow[] {
+  const fields = text.split(SEPARATOR);
+  return Array.from({ length: Math.floor(fields.length / 5) }, (_, at) => fields.slice(5 * at, 5 * at + 5) as EdgeRow);
+}
 
 export function toEdges([from, kind, to, data, back]: EdgeRow): GraphEdge[] {
   const forth = data === 'null' ? [] : [toEdge(kind, from, to, data)];
-  return back === null ? forth : [...forth, toEdge(kind, to, from, back)];
+  return back === '' ? forth : [...forth, toEdge(kind, to, from, back)];
 }
 
-function toEdge(kind: EdgeKind, from: string, to: string, data: Text): GraphEdge {
-  const [lines, confidence, props] = JSON.parse(data ?? '[]');
-  return { kind, from, to, ...(lines && { lines }), ...(confidence && { confidence }), ...(props && { props }) };
+function toEdge(kind: EdgeKind, from: string, to: string, data: string): GraphEdge {
+  const [lines, confidence, props] = JSON.parse(data || '[]');
+  const edge: GraphEdge = { kind, from, to };
+  if (lines) edge.lines = lines;
+  if (confidence) edge.confidence = confidence;
+  if (props) edge.props = props;
+  return edge;
 }

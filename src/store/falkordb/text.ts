@@ -3,7 +3,7 @@
 import type { TermDocument, TextKind } from '../../graph/text/document.ts';
 import type { PostingList, Postings } from '../../graph/text/port.ts';
 import type { Term } from '../../graph/text/terms.ts';
-import { bytesOf, numbersOf } from './blobs.ts';
+import { fromBytes, toBytes } from '../bytes.ts';
 import { blobId, type Pushed } from './layout.ts';
 
 /** All the text of one kind of node, under the keys of the store that it comes from. */
@@ -49,7 +49,7 @@ export function textBlobs(
   const pages = pageIds(kind, spread).map(
     (id, at): Blob => [id, JSON.stringify(table.slice(at * PAGE, (at + 1) * PAGE))],
   );
-  return { spread, blobs: [...pages, ...[...buckets].map(([id, all]): Blob => [id, bytesOf(Uint32Array.from(all))])] };
+  return { spread, blobs: [...pages, ...[...buckets].map(([id, all]): Blob => [id, toBytes(Uint32Array.from(all))])] };
 }
 
 function renumbered(
@@ -98,7 +98,7 @@ function appendList(bucket: number[], term: Term, { keys, counts }: PostingList,
 }
 
 export function listIn(bucket: Buffer | undefined, term: Term): PostingList {
-  const all = numbersOf(bucket ?? Buffer.alloc(0));
+  const all = fromBytes(bucket ?? Buffer.alloc(0));
   let at = 0;
   while (at < all.length && all[at] !== term) at += 2 + 2 * (all[at + 1] as number);
   const size = all[at + 1] ?? 0;
@@ -127,10 +127,10 @@ export function withoutLists(table: DocumentTable): Omit<Postings, 'lists'> {
 }
 
 export function packTerms({ symbols, entries }: TermDocument): Uint8Array {
-  return Buffer.concat([Buffer.from(`${JSON.stringify(symbols)}\n`), bytesOf(entries)]);
+  return Buffer.concat([Buffer.from(`${JSON.stringify(symbols)}\n`), toBytes(entries)]);
 }
 
 export function unpackTerms(bytes: Buffer): TermDocument {
   const end = bytes.indexOf('\n');
-  return { symbols: JSON.parse(bytes.toString('utf8', 0, end)), entries: numbersOf(bytes.subarray(end + 1)) };
+  return { symbols: JSON.parse(bytes.toString('utf8', 0, end)), entries: fromBytes(bytes.subarray(end + 1)) };
 }

@@ -12,6 +12,7 @@ import {
 } from '../../graph/text/document.ts';
 import type { PostingList, Postings, TextReader } from '../../graph/text/port.ts';
 import { RESERVED_TERM, type Term } from '../../graph/text/terms.ts';
+import { fromBytes, toBytes } from '../bytes.ts';
 import type { Connection } from '../database.ts';
 import { Pending } from './pending.ts';
 import { PostingLog } from './posting-log.ts';
@@ -36,15 +37,6 @@ const SLAB_NUMBERS = 2 ** 14;
 
 function postingKey(kind: number, term: Term, block: number): number {
   return (kind * 2 ** 31 + term) * BLOCKS + block;
-}
-
-function toBytes(numbers: Uint32Array): Uint8Array {
-  return new Uint8Array(numbers.buffer, numbers.byteOffset, numbers.byteLength);
-}
-
-function fromBytes(bytes: Uint8Array): Uint32Array {
-  const aligned = bytes.byteOffset % 4 === 0 ? bytes : new Uint8Array(bytes);
-  return new Uint32Array(aligned.buffer, aligned.byteOffset, aligned.byteLength / 4);
 }
 
 function storedNumber(connection: Connection, id: string): number | undefined {
