@@ -9,9 +9,11 @@ import { call } from '../api.ts';
 import { useListing } from '../shell/projects.ts';
 import { Failure } from '../ui/notices.tsx';
 
+const BUILD_POLL_MS = 500;
 const ICONS = { project: FolderGit2, brain: Brain, team: Users };
 
 export function Sidebar({ projects, builds, open }: Listing & { open?: Source }): ReactNode {
+  useListing(builds.some(({ state }) => state === 'running') ? BUILD_POLL_MS : 0);
   const links = (isBrain: boolean): ReactNode => (
     <ul className="plain-list">
       {projects

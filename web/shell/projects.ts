@@ -4,17 +4,9 @@ import type { Source } from '../../src/http/sources.ts';
 import { useParams } from '../address.ts';
 import { call, type Loaded } from '../api.ts';
 
-const BUILD_POLL_MS = 500;
-
-const refreshInterval = (listing?: Listing): number =>
-  listing?.builds.some(({ state }) => state === 'running') ? BUILD_POLL_MS : 0;
-
-export function useListing(): Loaded<Listing> {
-  return useSWR('/api/projects', (url) => call<Listing>(url), {
-    refreshInterval,
-    dedupingInterval: BUILD_POLL_MS,
-    revalidateOnFocus: true,
-  });
+export function useListing(refreshInterval = 0): Loaded<Listing> {
+  const options = { refreshInterval, dedupingInterval: refreshInterval || 2000, revalidateOnFocus: true };
+  return useSWR('/api/projects', (url) => call<Listing>(url), options);
 }
 
 export function useProject(): Source | undefined {
