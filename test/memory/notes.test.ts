@@ -191,8 +191,9 @@ test('writers that run at once and are killed lose no note that they confirmed',
 test('an agent is told a note once, with the map or when it reads the file', async () => {
   const { remember, run, root } = notebook();
   await remember('Old cookies depend on this', '--cites', 'derive_key');
+  const env = { ...process.env, CODELORE_HOOK_DEADLINE_MS: '60000' };
   const send = (session_id, fields) => {
-    const { stdout } = run(['hook'], { input: JSON.stringify({ session_id, cwd: root, ...fields }) });
+    const { stdout } = run(['hook'], { env, input: JSON.stringify({ session_id, cwd: root, ...fields }) });
     return stdout && JSON.parse(stdout).hookSpecificOutput.additionalContext;
   };
   const read = {

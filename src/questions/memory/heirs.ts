@@ -6,13 +6,15 @@ import type { Citation } from '../../graph/notes.ts';
 import type { GraphReader } from '../../graph/ports.ts';
 import { addTo, largestFirst } from '../../platform/collections.ts';
 import { summaryOf } from '../history/past.ts';
-import { likeness, lineReader, type Reading } from './likeness.ts';
+import { likeness, type Reading } from './likeness.ts';
 
 const MOST_NAMESAKES = 200;
 const MOST_COMPARED = 20;
 /** Under its old name, code is recognised by less of its text. */
 const SAME_NAME_BONUS = 0.25;
 const LEAST_LIKENESS = 0.55;
+/** Several names together identify a file however much its text has changed. One name, such as `main`, does not. */
+const TELLING_NAMES = 3;
 
 export const isFolder = (id: string): boolean => id.endsWith('/');
 
@@ -26,9 +28,18 @@ export function nameInId(id: string): string {
 export async function heirOf(reading: Reading, citation: Citation): Promise<string | undefined> {
   const path = pathInId(citation.id);
   const [, renamed] = (await summaryOf(reading.graph)).renamed.find(([former]) => former === path) ?? [];
-  const id = renamed ? renamed + citation.id.slice(path.length) : citation.id;
-  const [node] = await reading.graph.nodes([id]);
-  return node?.id ?? (await lookalikes(reading, { ...citation, id }))[0];
+  const home = renamed ?? (await movedFile(reading.graph, citation)) ?? path;
+  const moved = (id: string): string => (pathInId(id) === path ? home + id.slice(path.length) : id);
+  const [node] = await reading.graph.nodes([moved(citation.id)]);
+  if (node) return node.id;
+  return (await lookalikes(reading, { ...citation, id: moved(citation.id), unlike: citation.unlike?.map(moved) }))[0];
+}
+
+/** Where a symbol's file has gone, if it has, and had names enough to tell. */
+async function movedFile(graph: GraphReader, { id, defines = [], unlike = [] }: Citation): Promise<string | undefined> {
+  const path = pathInId(id);
+  if (id === path || defines.length < TELLING_NAMES || (await graph.nodes([path])).length > 0) return undefined;
+  return (await filesDefining(graph, defines)).find((file) => !unlike.some((twin) => pathInId(twin) === file));
 }
 
 /** The ids of everything else that could be taken for the cited code, likeliest first. */
@@ -80,8 +91,8 @@ async function filesLike(reading: Reading, citation: Citation): Promise<string[]
   return ranked(reading, citation, candidates, (node) => byNames(node) + (node.name === name ? SAME_NAME_BONUS : 0));
 }
 
-/** Several names together identify a file however much its text has changed. One name, such as `main`, does not. */
-const namesBonus = (defines: readonly string[]): number => (defines.length > 2 ? LEAST_LIKENESS : SAME_NAME_BONUS);
+const namesBonus = (defines: readonly string[]): number =>
+  defines.length >= TELLING_NAMES ? LEAST_LIKENESS : SAME_NAME_BONUS;
 
 async function symbolsLike(reading: Reading, citation: Citation): Promise<string[]> {
   const { graph } = reading;
@@ -108,11 +119,10 @@ async function ranked(
   candidates: readonly GraphNode[],
   bonus: (node: GraphNode) => number,
 ): Promise<string[]> {
-  const linesOf = lineReader(reading);
   const scores = new Map<string, number>();
   // Of two that hold the same lines, one is within the other, and the inner one is meant.
   for (const node of candidates.toSorted((a, b) => a.endLine - a.line - (b.endLine - b.line))) {
-    if (!scores.has(node.id)) scores.set(node.id, likeness(sketch, (await linesOf(node)) ?? []) + bonus(node));
+    if (!scores.has(node.id)) scores.set(node.id, (await likeness(reading, sketch, node)) + bonus(node));
   }
   return largestFirst(scores).flatMap(([id, score]) => (score >= LEAST_LIKENESS ? [id] : []));
 }

@@ -38,8 +38,23 @@ export function sketchOf(lines: readonly string[]): number[] {
   return [...hashesOf(lines)].sort((a, b) => a - b).slice(0, SKETCH_SIZE);
 }
 
-/** The share of the sketched lines that are among `lines`. */
-export function likeness(sketch: readonly number[], lines: readonly string[]): number {
-  const hashes = hashesOf(lines);
+const hashReaders = new WeakMap<Reading, (node: GraphNode) => Promise<Set<number>>>();
+
+/** Many citations are compared with the same candidates, which are read once. */
+function hashReader(reading: Reading): (node: GraphNode) => Promise<Set<number>> {
+  const linesOf = lineReader(reading);
+  const known = new Map<string, Set<number>>();
+  return async (node) => {
+    const hashes = known.get(node.id) ?? hashesOf((await linesOf(node)) ?? []);
+    known.set(node.id, hashes);
+    return hashes;
+  };
+}
+
+/** The share of the sketched lines that a node has. */
+export async function likeness(reading: Reading, sketch: readonly number[], node: GraphNode): Promise<number> {
+  const read = hashReaders.get(reading) ?? hashReader(reading);
+  hashReaders.set(reading, read);
+  const hashes = await read(node);
   return sketch.filter((hash) => hashes.has(hash)).length / Math.max(sketch.length, 1);
 }

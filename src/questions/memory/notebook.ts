@@ -11,10 +11,11 @@ import {
 } from '../../graph/notes.ts';
 import { withOverlay } from '../../graph/overlay.ts';
 import type { Direction, GraphReader } from '../../graph/ports.ts';
+import { HISTORY_VERSION } from '../../ingest/git/read.ts';
 import { UserError } from '../../platform/errors.ts';
 import type { Context, Evidence } from '../question.ts';
 import { heirOf, isFolder, nameInId } from './heirs.ts';
-import { digestOf, lineReader, type Reading } from './likeness.ts';
+import { digestOf, lineReader } from './likeness.ts';
 
 export interface Cited {
   /** What it is called now. */
@@ -32,7 +33,7 @@ export interface Recalled extends Omit<Note, 'cites' | 'revision' | 'forgotten'>
 }
 
 /** Following a citation takes about a millisecond, so only this many of the latest notes that lost one are followed unasked. */
-const MOST_FOLLOWED = 100;
+const MOST_FOLLOWED = 300;
 
 /** Whether `outer` is `inner`, or a folder, file or symbol around it. */
 export function covers(outer: string, inner: string): boolean {
@@ -46,15 +47,17 @@ export function notesOf({ notes }: Pick<Context, 'notes'>): NoteStore {
   return notes;
 }
 
+/** What lost citations have become, for as long as the graph stays the same. */
+const followed = new WeakMap<NoteStore, { state: string | symbol; heirs: Map<string, string | undefined> }>();
 const notebooks = new WeakMap<Evidence, Notebook>();
 
 export class Notebook {
   readonly store: NoteStore;
-  private readonly reading: Reading;
-  private readonly heirs = new Map<string, Promise<string | undefined>>();
+  private readonly reading: Context;
+  private state: string | symbol | undefined;
   private survey: Promise<{ cited: string[]; lost: Set<string> }> | undefined;
 
-  private constructor(store: NoteStore, reading: Reading) {
+  private constructor(store: NoteStore, reading: Context) {
     this.store = store;
     this.reading = reading;
   }
@@ -128,11 +131,16 @@ export class Notebook {
     return notes.flatMap(noteEdges).filter(({ to }) => ids.has(to));
   }
 
-  private heirOf(citation: Citation): Promise<string | undefined> {
+  private async heirOf(citation: Citation): Promise<string | undefined> {
+    const { graph, root } = this.reading;
+    // Only a clone's graph names its every state, so for any other nothing outlasts this answer.
+    this.state ??= root ? `${root} ${await graph.meta('revision')} ${await graph.meta(HISTORY_VERSION)}` : Symbol();
+    const earlier = followed.get(this.store);
+    const known = earlier?.state === this.state ? earlier : { state: this.state, heirs: new Map() };
+    followed.set(this.store, known);
     const key = `${citation.id}\0${citation.digest}`;
-    const heir = this.heirs.get(key) ?? heirOf(this.reading, citation);
-    this.heirs.set(key, heir);
-    return heir;
+    if (!known.heirs.has(key)) known.heirs.set(key, await heirOf(this.reading, citation));
+    return known.heirs.get(key);
   }
 
   /** The paths and symbols that are no longer there. */
