@@ -51,7 +51,11 @@ class Feed {
 
   private async check(): Promise<void> {
     try {
-      const onProgress = (progress: string): void => this.send({ progress });
+      const onProgress = (progress: string): void => {
+        // Only a version tells a listener that the work has ended, so one must follow even if it is not new.
+        this.version = undefined;
+        this.send({ progress });
+      };
       const { version } = (await askSource(this.source, 'version', {}, { onProgress })).data as Version;
       if (version !== this.version) this.send({ version });
       this.version = version;
