@@ -3,16 +3,18 @@ import { type KeyboardEvent, type ReactNode, useEffect, useEffectEvent, useRef, 
 import { useTheme } from '../shell/theme.ts';
 import { IconButton } from '../ui/icon-button.tsx';
 import { Failure } from '../ui/notices.tsx';
+import { follow, frameAll, type Shot } from './framing.ts';
 import { PALETTES } from './palette.ts';
 import { Stage, type StageEvents } from './stage.ts';
 import type { Scene } from './use-scene.ts';
-import type { Viewpoint } from './viewpoint.ts';
 
 interface Props extends StageEvents {
   scene?: Scene;
   selected?: string;
   /** False while the scene is still that of an earlier view. */
   isCurrent: boolean;
+  /** Whether the list takes up a part of the stage. */
+  isListed: boolean;
 }
 
 const ZOOM = 1.6;
@@ -23,7 +25,7 @@ const PANS: Record<string, [number, number]> = {
   ArrowDown: [0, -1],
 };
 
-export function Canvas({ scene, selected, isCurrent, onSelect, onToggle }: Props): ReactNode {
+export function Canvas({ scene, selected, isCurrent, isListed, onSelect, onToggle }: Props): ReactNode {
   const container = useRef<HTMLDivElement>(null);
   const clearing = useRef<HTMLDivElement>(null);
   const [stage, setStage] = useState<Stage | 'failed'>();
@@ -52,11 +54,12 @@ export function Canvas({ scene, selected, isCurrent, onSelect, onToggle }: Props
   useEffect(() => {
     if (typeof stage !== 'object' || !scene) return;
     if (isCurrent) {
-      follow(stage.viewpoint, { scene, selected }, framed.current);
-      framed.current = { scene, selected };
+      const shot = { scene, selected, isListed };
+      follow(stage.viewpoint, shot, framed.current?.isListed === isListed ? framed.current : undefined);
+      framed.current = shot;
     }
     stage.show(scene, selected, palette);
-  }, [stage, scene, selected, palette, isCurrent]);
+  }, [stage, scene, selected, palette, isCurrent, isListed]);
 
   const viewpoint = typeof stage === 'object' ? stage.viewpoint : undefined;
   const fit = (): void => viewpoint && scene && frameAll(viewpoint, scene);
@@ -90,38 +93,4 @@ export function Canvas({ scene, selected, isCurrent, onSelect, onToggle }: Props
       </div>
     </>
   );
-}
-
-interface Shot {
-  scene: Scene;
-  selected?: string;
-}
-
-function frameAll(viewpoint: Viewpoint, { layout, shape }: Scene, atOnce = false): void {
-  const beside = { map: 0, fan: 190, free: 50 }[shape];
-  viewpoint.frame([...layout.values()], { closest: shape === 'map' ? 1.6 : 1.15, beside, atOnce });
-}
-
-/** Moves the camera only as far as a new view calls for, and not at all for a save. */
-function follow(viewpoint: Viewpoint, { scene, selected }: Shot, earlier: Shot | undefined): void {
-  const atOnce = earlier?.scene.subject !== scene.subject;
-  const frame = (ids: (string | undefined)[]): void =>
-    viewpoint.frame(
-      ids.flatMap((id) => scene.layout.get(id ?? '') ?? []),
-      { atOnce },
-    );
-  const origin = (shown?: Scene): string | undefined => shown?.bubbles.find(({ hops }) => hops === 0)?.id;
-  const openIn = (shown?: Scene): number => shown?.bubbles.filter(({ state }) => state === 'open').length ?? 0;
-  const bubble = scene.bubbles.find(({ id }) => id === selected);
-  const circle = scene.layout.get(selected ?? '');
-  const growth = openIn(scene) - openIn(earlier?.scene);
-
-  if (origin(scene) && origin(scene) !== origin(earlier?.scene)) {
-    const lit = scene.bubbles.filter(({ hops }) => hops !== undefined);
-    frame(lit.flatMap(({ id, parent }) => [id, parent]));
-  } else if (bubble?.state === 'open' && (atOnce || growth > 0 || selected !== earlier?.selected)) frame([selected]);
-  else if (atOnce || growth !== 0 || (selected !== earlier?.selected && circle && !viewpoint.sees(circle))) {
-    if (bubble?.parent) frame([bubble.parent]);
-    else frameAll(viewpoint, scene, atOnce);
-  }
 }

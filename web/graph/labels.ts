@@ -1,7 +1,7 @@
 // Sigma's own labels overlap each other, and stand beside a node however large it is. These do neither.
 import type { Bubble } from '../../src/questions/explorer/picture.ts';
 import { plural } from '../../src/questions/format.ts';
-import { type Circle, isDot } from './layout/task.ts';
+import { type Circle, isDot, isRegion } from './layout/task.ts';
 import type { Palette } from './palette.ts';
 
 /** A bubble, where it is on the screen. */
@@ -44,6 +44,8 @@ const LEADING = 1.18;
 const LONGEST = 30;
 /** A bubble inside another is named once its radius is this many pixels. */
 const LEAST_RADIUS = 19;
+/** With a smaller radius, no label fits inside. */
+const LEAST_INSIDE = 13;
 const MOST_TRIED = 400;
 
 const fontOf = ({ weight, size }: Line): string => `${weight} ${size}px Inter, system-ui, sans-serif`;
@@ -67,7 +69,7 @@ export class Labeller {
     const named = spots
       .filter(({ bubble, r, isStressed }) => isStressed || !bubble.parent || r >= LEAST_RADIUS)
       .slice(0, MOST_TRIED);
-    const dots = named.filter(({ bubble }) => isDot(bubble));
+    const dots = named.filter(({ bubble, r }) => isDot(bubble) || (!bubble.parent && r < LEAST_INSIDE));
     this.taken = dots.map(({ x, y, r }) => [x - r, y - r, x + r, y + r]);
     for (const spot of named) {
       const label = this.choices(spot).find((choice) => this.claim(choice));
@@ -100,15 +102,14 @@ export class Labeller {
       ...(side ? [{ x: x + side * reach, y }] : []),
       { x, y: y + r + 9 },
       { x, y: y - r - 8 },
-      { x: x + reach, y },
-      { x: x - reach, y },
+      ...(isRegion(bubble) ? [] : [x + reach, x - reach].map((beside) => ({ x: beside, y }))),
     ];
     return places.map((place) => ({ lines: [line], hasHalo: true, ...place }));
   }
 
   /** The whole name on one line or two, as large as a circle allows. */
   private within(r: number, line: Line, hint: string): Line[] | undefined {
-    if (r < 13) return undefined;
+    if (r < LEAST_INSIDE) return undefined;
     const sized = (texts: string[], across: number): Line[] => {
       const widest = Math.max(...texts.map((text) => this.widthOf({ ...line, text })));
       const size = Math.floor(Math.min((across * r * USUAL) / widest, SMALLEST + r / 11, LARGEST));

@@ -49,6 +49,7 @@ export function GraphPage(): ReactNode {
         scene={scene}
         selected={view.node}
         isCurrent={isCurrent}
+        isListed={isListed}
         onSelect={select}
         onToggle={(id) => moves.canOpen(id) && navigate(moves.toggle(id))}
       />

@@ -58,7 +58,8 @@ export class Stage {
       // A radius is a distance in the layout, so that bubbles stay within each other at any zoom.
       itemSizesReference: 'positions',
       zoomToSizeRatioFunction: (ratio) => ratio,
-      minEdgeThickness: 2.2,
+      // A part of the thickness goes into the soft border, which is thinner on a sharp screen.
+      minEdgeThickness: devicePixelRatio > 1 ? 1.7 : 2.2,
       antiAliasingFeather: 1.3,
       renderLabels: false,
       defaultDrawNodeHover: () => {},

@@ -34,7 +34,7 @@ export function placeFreely({ bubbles, arrows, aspect }: Task): Layout {
   }));
   type Body = (typeof bodies)[number];
   const links = arrows.map(({ from, to }) => ({ source: from, target: to }));
-  const pull = ({ id }: Body): number => (degrees.has(id) ? 0.06 : 0.14);
+  const pull = ({ id }: Body): number => (degrees.has(id) ? 0.08 : 0.16);
   const ticks = bodies.length > MANY ? 80 : 300;
   forceSimulation(bodies)
     .stop()
@@ -52,7 +52,7 @@ export function placeFreely({ bubbles, arrows, aspect }: Task): Layout {
     )
     .force(
       'y',
-      forceY<Body>().strength((body) => pull(body) * aspect),
+      forceY<Body>().strength((body) => pull(body)),
     )
     .force('collide', forceCollide(42))
     .tick(ticks);
