@@ -97,6 +97,13 @@ describe.skipIf(lacksFalkor)('many repositories in one graph', () => {
     expect(await seal.team('search', 'derive key')).toMatch(/^In seal:\nsrc\/seal\/keys.py:2/);
     await expect(seal.team('overview')).rejects.toThrow('name one with repo: seal, shop');
     expect(await seal.team('overview', '--repo', 'shop')).toContain('acme/shop');
+
+    await shop.team('remember', 'Boards sign', '--repo', 'shop');
+    shop.json('team', 'remove', 'shop', '--graph', 'many');
+    expect(await shop.rows('MATCH (n) WHERE n.repo = "shop" RETURN n.text')).toEqual([['Boards sign']]);
+    expect(await seal.team('overview')).toContain('acme/seal');
+    await shop.push();
+    expect(await seal.team('recall', 'boards', '--repo', 'shop')).toContain('Boards sign');
   });
 
   test.each(Object.entries(OTHER_LANGUAGES))('also in %s', async (graph, [library, user, method]) => {

@@ -168,6 +168,9 @@ describe.skipIf(lacksFalkor)('team push', () => {
     expect((await server.call('GRAPH.QUERY', 'theirs', 'MATCH (n) RETURN count(n)'))[1]).toEqual([[1]]);
     await project.push();
     await expect(pushable('taken', SIGNER, 'fork').push({ repo: 'seal' })).rejects.toThrow('is another repository');
+    const unhosted = pushable('taken', { 'a.py': '' });
+    unhosted.git('remote', 'remove', 'origin');
+    await expect(unhosted.push({ repo: 'seal' })).rejects.toThrow('is another repository');
   });
 
   test('cypher only reads, within its limits, and shows the schema where that may help', async () => {

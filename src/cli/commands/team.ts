@@ -11,6 +11,7 @@ export const examples = [
   'team push --graph code --source',
   'team push --brain FalkorDB',
   'team status',
+  'team remove shop',
   'team sync',
   'team share note:3f9c2a71b0de',
 ];
@@ -33,6 +34,9 @@ export function define(command: Command): void {
     .option('--brain <org>', "Publish an organisation's brain instead of this repository")
     .action(push);
   subcommand('status', "Show each repository's commit, age and size").action(status);
+  subcommand('remove', 'Take a repository out of the graph, keeping its notes')
+    .argument('<name>', 'As status shows it')
+    .action(remove);
   const about = (each: Command): Command =>
     each
       .option('--repo <name>', 'The repository (default: this one)')
@@ -54,6 +58,12 @@ async function push(options: Options & PushOptions): Promise<void> {
   const size = `${plural(nodes, 'node')}, ${plural(pushed.edges, 'edge')}`;
   print(`The graph "${graph}" has ${what} (${size}). ${plural(sent.entries + sent.edges, 'change')} sent.`);
   if (notes.sent + notes.received + notes.waiting > 0) printNotes(notes);
+}
+
+async function remove(name: string, options: Options): Promise<void> {
+  await (await import('../../project/team/push.ts')).removeFromTeam(name, options.graph);
+  if (options.json) printJson({ removed: name });
+  else print(`Removed ${name}. Its notes are there again if it is pushed again.`);
 }
 
 function printNotes({ sent, received, waiting }: Synced): void {

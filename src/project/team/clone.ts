@@ -6,26 +6,26 @@ import { statOf } from '../../platform/files.ts';
 import { tryGitSync } from '../../platform/git.ts';
 import { findRoot, gitFolders } from '../../platform/paths.ts';
 import type { Context } from '../../questions/question.ts';
-import { isAnother, type Pushed } from '../../store/falkordb/layout.ts';
+import { type Identity, isSame } from '../../store/falkordb/layout.ts';
 import type { FalkorReader } from '../../store/falkordb/reader.ts';
 
 export class Clone {
-  private known: Pick<Pushed, 'name' | 'origin'> | undefined;
+  private known: Identity | undefined;
 
   constructor(readonly root: string) {}
 
   /** What it is called in a graph, and what tells it from another of that name. */
-  get identity(): Pick<Pushed, 'name' | 'origin'> {
+  get identity(): Identity {
     this.known ??= this.identify();
     return this.known;
   }
 
   /** Its repository, which may have been pushed under another name. */
   among(readers: readonly FalkorReader[]): FalkorReader | undefined {
-    const { name, origin } = this.identity;
+    const { identity } = this;
     return (
-      readers.find(({ pushed }) => pushed.name === name && !isAnother(pushed.origin, origin)) ??
-      readers.find(({ pushed }) => origin !== undefined && pushed.origin === origin)
+      readers.find(({ pushed }) => pushed.name === identity.name && isSame(pushed, identity) !== false) ??
+      readers.find(({ pushed }) => isSame(pushed, identity))
     );
   }
 
@@ -37,17 +37,21 @@ export class Clone {
     return { root, commitsOfLines: (...lines) => commitsOfLines(root, ...lines) };
   }
 
+  /** It takes a walk of the whole history, which a shallow clone lacks. */
+  firstCommit(): string | undefined {
+    const isWhole = this.output('rev-parse', '--is-shallow-repository') === 'false';
+    return isWhole ? this.output('rev-list', '--first-parent', '--max-parents=0', 'HEAD') : undefined;
+  }
+
   userName(): string | undefined {
     return this.output('config', 'user.name');
   }
 
-  private identify(): Pick<Pushed, 'name' | 'origin'> {
+  private identify(): Identity {
     const address = this.output('config', 'remote.upstream.url') ?? this.output('config', 'remote.origin.url');
     const remote = parseRemote(address ?? '');
     if (remote) return { name: posix.basename(remote.name), origin: remote.url.toLowerCase() };
-    const isWhole = this.output('rev-parse', '--is-shallow-repository') === 'false';
-    const first = isWhole ? this.output('rev-list', '--first-parent', '--max-parents=0', 'HEAD') : undefined;
-    return { name: basename(this.root), origin: first };
+    return { name: basename(this.root), firstCommit: this.firstCommit() };
   }
 
   private output(...args: string[]): string | undefined {

@@ -12,7 +12,7 @@ import { Ledger } from '../../store/sqlite/ledger.ts';
 import type { SqliteReader } from '../../store/sqlite/reader.ts';
 import { allTerms } from '../../store/sqlite/text-index.ts';
 
-export interface Extras extends Pick<Publication, 'name' | 'origin' | 'commit' | 'code'> {
+export interface Extras extends Pick<Publication, 'name' | 'origin' | 'firstCommit' | 'commit' | 'code'> {
   recording?: Recording;
   alwaysRunTests?: string[];
   /** Given only if source text is to be published. */

@@ -4,7 +4,7 @@ import type { OnProgress } from '../../platform/progress.ts';
 import { readSettings } from '../../platform/settings.ts';
 import type { Publication } from '../../store/falkordb/entries.ts';
 import { prepareGraph } from '../../store/falkordb/layout.ts';
-import { type PushResult, push } from '../../store/falkordb/push.ts';
+import { type PushResult, push, remove } from '../../store/falkordb/push.ts';
 import { withProject } from '../ask.ts';
 import { Brain } from '../brain.ts';
 import { contextOf } from '../context.ts';
@@ -13,6 +13,7 @@ import { withCheckout } from './checkout.ts';
 import { Clone } from './clone.ts';
 import { teamGraph } from './connect.ts';
 import { linkRepositories } from './dependencies.ts';
+import { named } from './pick.ts';
 import { codeOf, publicationOf } from './publication.ts';
 import { type Synced, syncNotes, type Target } from './sharing.ts';
 
@@ -42,6 +43,11 @@ export async function pushToTeam(folder: string, options: PushOptions): Promise<
   return { ...result, graph: client.graph, notes: await syncNotes(folder, { ...options, repo: name }) };
 }
 
+export async function removeFromTeam(name: string, graph: string | undefined): Promise<void> {
+  const team = teamGraph(graph);
+  await remove(team.client, named(await team.current(), name).pushed.name);
+}
+
 type Reading = (send: (publication: Publication) => Promise<PushResult>) => Promise<PushResult>;
 
 function fromClone(root: string, { repo, source, onProgress }: PushOptions): Reading {
@@ -50,9 +56,17 @@ function fromClone(root: string, { repo, source, onProgress }: PushOptions): Rea
       withProject(folder, async (project) => {
         await project.refresh({ onProgress });
         await project.satisfy(['history', 'ranks', 'architecture'], { onProgress });
-        const { name, origin } = new Clone(root).identity;
+        const clone = new Clone(root);
+        const { name, origin, firstCommit = clone.firstCommit() } = clone.identity;
         const { alwaysRunTests } = readSettings(folder);
-        const extras = { name: repo ?? name, origin, commit, alwaysRunTests, recording: await readRecording(root) };
+        const extras = {
+          name: repo ?? name,
+          origin,
+          firstCommit,
+          commit,
+          alwaysRunTests,
+          recording: await readRecording(root),
+        };
         return project.read(async (graph) =>
           send(
             await publicationOf(graph, {
@@ -69,7 +83,7 @@ function fromClone(root: string, { repo, source, onProgress }: PushOptions): Rea
 function fromBrain(owner: string, { repo, onProgress }: PushOptions): Reading {
   const brain = Brain.open(owner);
   const name = owner.toLowerCase();
-  const extras = { name: repo ?? name, origin: `brain/${name}` };
+  const extras = { name: repo ?? name, origin: `brain/${name}`, firstCommit: 'none' };
   return (send) =>
     brain.read(async (graph) => send(await publicationOf(graph, extras)), onProgress).finally(() => brain.close());
 }

@@ -5,14 +5,14 @@ import type { GraphEdge, GraphNode } from '../../graph/model.ts';
 import type { TermDocument, TextKind } from '../../graph/text/document.ts';
 import { groupBy } from '../../platform/collections.ts';
 import { packBlob } from './blobs.ts';
-import { blobId, keyOf, LABELS, type Label, type Pushed } from './layout.ts';
+import { blobId, type Identity, keyOf, LABELS, type Label, type Pushed } from './layout.ts';
 import { packRanks, RANKS } from './ranks.ts';
 import { type Link, nodeAttributes, toLink, toLinks } from './records.ts';
 import { type Blob, packTerms, type TextIndex } from './text.ts';
 import type { Parameters } from './values.ts';
 
 /** All that a push publishes. */
-export interface Publication extends Pick<Pushed, 'name' | 'origin' | 'commit'> {
+export interface Publication extends Identity, Pick<Pushed, 'commit'> {
   nodes: GraphNode[];
   edges: GraphEdge[];
   /** `CALLS` edges that rest on a name alone. */

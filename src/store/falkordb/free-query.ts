@@ -6,7 +6,8 @@ import { INTERNAL } from './records.ts';
 import { decode, isPlainName, type Names, type Parameters } from './values.ts';
 
 /** The server counts it as reading, though it opens files and web addresses. */
-const LOADS_A_FILE = /\bload(?:\s|\/\*[\s\S]*\*\/|\/\/.*)+csv/i;
+const loadsAFile = (cypher: string): boolean => /load(\s+csv|\s*\/[*/])/i.test(cypher) && /csv/i.test(cypher);
+const LONGEST_QUERY = 20_000;
 const LAST_LIMIT = /(?<=\blimit\s+)\d+$/i;
 
 export async function freeQuery(
@@ -15,7 +16,9 @@ export async function freeQuery(
   parameters: Parameters,
   limits: { rows: number; seconds: number },
 ): Promise<QueryResult> {
-  if (LOADS_A_FILE.test(cypher)) throw new UserError('cypher reads only the graph, so LOAD CSV is refused');
+  if (cypher.length > LONGEST_QUERY)
+    throw new UserError('a query has at most 20,000 characters: pass values as params');
+  if (loadsAFile(cypher)) throw new UserError('cypher reads only the graph, so LOAD CSV is refused');
   const odd = Object.keys(parameters).find((name) => !isPlainName(name));
   if (odd !== undefined) throw new UserError(`"${odd}" cannot be the name of a parameter`);
   try {

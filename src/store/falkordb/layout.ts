@@ -24,8 +24,9 @@ export interface Pushed {
   name: string;
   /** New with every push that changes anything. */
   version: string;
-  /** Tells two repositories of one name apart: its web address, or else its first commit. */
+  /** These tell two repositories of one name apart. A clone may know neither. */
   origin?: string;
+  firstCommit?: string;
   /** A brain has none. */
   commit?: string;
   /** Seconds since 1970. */
@@ -46,9 +47,12 @@ export interface Listed extends Pushed {
   linkedWith: string[];
 }
 
-/** An address says nothing about a first commit, and a clone may know only one of the two. */
-export function isAnother(origin: string | undefined, other: string | undefined): boolean {
-  return !!origin && !!other && origin !== other && origin.includes('/') === other.includes('/');
+export type Identity = Pick<Pushed, 'name' | 'origin' | 'firstCommit'>;
+
+/** Undefined where it cannot be told. A fork has the same first commit, so the address comes first. */
+export function isSame(one: Identity, other: Identity): boolean | undefined {
+  const known = (['origin', 'firstCommit'] as const).find((field) => one[field] && other[field]);
+  return known && one[known] === other[known];
 }
 
 export const KEY_LENGTH = 14;

@@ -7,7 +7,7 @@ import { UserError } from '../../platform/errors.ts';
 import { readBlobs } from './blobs.ts';
 import type { GraphClient } from './client.ts';
 import { type Entry, entriesOf, linkText, type Publication, partsOfSum, SUM_LENGTH } from './entries.ts';
-import { isAnother, KEY_LENGTH, keyOf, LABELS, type Pushed, prepareGraph } from './layout.ts';
+import { isSame, KEY_LENGTH, keyOf, LABELS, type Pushed, prepareGraph } from './layout.ts';
 import type { Link } from './records.ts';
 import { type Difference, type Step, stepsOf } from './steps.ts';
 import { type Blob, documentTable, pageIds, textBlobs } from './text.ts';
@@ -22,14 +22,11 @@ export interface PushResult {
 const MOST_TRIES = 5;
 
 export async function push(client: GraphClient, publication: Publication): Promise<PushResult> {
-  const { name, origin, commit } = publication;
+  const { name, origin, firstCommit, commit } = publication;
   for (let tries = 0; tries < MOST_TRIES; tries++) {
     const before = (await prepareGraph(client)).find((each) => each.name === name);
-    if (before && isAnother(before.origin, origin)) {
-      throw new UserError(
-        `"${name}" in this graph is another repository (${before.origin}): name this one with --repo`,
-      );
-    }
+    if (before && isSame(before, publication) === false)
+      throw new UserError(`"${name}" in this graph is another repository: name this one with --repo`);
     const { blobs, text } = await textOf(client, publication, before);
     const entries = entriesOf(publication, blobs);
     const difference = await compare(client, entries, await sumsOf(client, name));
@@ -44,6 +41,7 @@ export async function push(client: GraphClient, publication: Publication): Promi
       name,
       version: before && steps.length === 0 ? before.version : randomUUID(),
       origin: origin ?? before?.origin,
+      firstCommit: firstCommit ?? before?.firstCommit,
       commit,
       time: Math.floor(Date.now() / 1000),
       hasSource: publication.source !== undefined,
@@ -56,6 +54,14 @@ export async function push(client: GraphClient, publication: Publication): Promi
     if (await apply(client, steps, before?.version, pushed)) return { pushed, sent };
   }
   throw new UserError(`other pushes of ${name} keep landing first; nothing of this one was written`);
+}
+
+/** Its notes stay, and are there again if it is pushed again. */
+export async function remove(client: GraphClient, name: string): Promise<void> {
+  const cypher = `MATCH (m:Codelore), (p:Pushed {name: $name}) SET m.version = randomUUID(), p = {name: $name, notes: p.notes}
+    WITH m CALL { MATCH (d:Dependency) WHERE $name IN [d.user, d.library] DELETE d }
+    CALL { UNWIND $kinds AS kind MATCH (n:Entry {kindKey: kind}) DETACH DELETE n } RETURN true`;
+  await client.write(cypher, { name, kinds: LABELS.map((label) => keyOf(name, label)) });
 }
 
 async function textOf(
