@@ -11,7 +11,7 @@ async function main(args: string[]): Promise<void> {
   if (name === INDEX_WORKER) return (await import('../ingest/code/worker.ts')).work(words);
   process.stdout.on('error', failToPrint);
   const question = registeredName(name);
-  if (question || name === 'index' || name === 'hook') declareShortLived();
+  if (question || name === 'index' || name === 'hook') runBriefly();
   if (question && !flagsOf(words).some((flag) => flag === '--help' || flag === '-h')) {
     if (question === 'tests' && flagsOf(words).includes('--run')) {
       return (await import('./run-tests.ts')).runSelectedTests(words);
@@ -21,6 +21,12 @@ async function main(args: string[]): Promise<void> {
   const runBare = words.length === 0 ? (await loadCommand(name))?.runBare : undefined;
   if (runBare) return runBare();
   return (await import('./program.ts')).runProgram(args);
+}
+
+function runBriefly(): void {
+  declareShortLived();
+  // With nothing left to do, Node would still take its heap apart, which is a tenth of a question's time.
+  process.once('beforeExit', () => process.exit());
 }
 
 function fail(error: unknown): void {

@@ -47,7 +47,7 @@ export function planFor(jobs: readonly Job[]): Plan {
     storesLate: readers > 0 && bytes < SOURCE_BYTES_A_LINKER,
     isSmall: bytes < SMALL_UPDATE,
     fillsCores: readers === spareCores,
-    youngHeapMegabytes: bytes > LARGE_BUILD ? 48 : 12,
+    youngHeapMegabytes: bytes > LARGE_BUILD ? 48 : 24,
   };
 }
 
