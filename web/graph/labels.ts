@@ -69,7 +69,10 @@ export class Labeller {
     const named = spots
       .filter(({ bubble, r, isStressed }) => isStressed || !bubble.parent || r >= LEAST_RADIUS)
       .slice(0, MOST_TRIED);
-    const dots = named.filter(({ bubble, r }) => isDot(bubble) || (!bubble.parent && r < LEAST_INSIDE));
+    // No label may cover a small bubble that stands alone, nor the one that matters most.
+    const dots = named.filter(
+      ({ bubble, r }, at) => isDot(bubble) || ((!bubble.parent || at === 0) && r < LEAST_INSIDE),
+    );
     this.taken = dots.map(({ x, y, r }) => [x - r, y - r, x + r, y + r]);
     for (const spot of named) {
       const label = this.choices(spot).find((choice) => this.claim(choice));

@@ -23,7 +23,7 @@ export const CYCLE = '#ea4150';
 export function inkOf(bubble: Bubble, isTracing: boolean): string {
   if (!isTracing) return isAside(bubble) ? GREY : colourOf(bubble);
   if (bubble.hops === undefined) return GREY;
-  return bubble.role === 'test' ? colourOf(bubble) : (HEAT[bubble.hops] ?? GREY);
+  return bubble.role === 'test' || isAside(bubble) ? colourOf({ kind: 'Test' }) : (HEAT[bubble.hops] ?? GREY);
 }
 
 const channels = (hex: string): number[] => [1, 3, 5].map((at) => Number.parseInt(hex.slice(at, at + 2), 16));

@@ -29,6 +29,8 @@ const BUBBLE = createNodeBorderProgram({
 });
 /** An arrow shows faintly where it passes behind a module, so that it does not seem to start there. */
 const REGION_OPACITY = 0.72;
+/** The names of more small bubbles than this would hide them. */
+const FEW_RELATED = 14;
 const MOST_CAPTIONS = 40;
 /** The least radius of the selection, in pixels. */
 const PIN = 6;
@@ -194,7 +196,9 @@ export class Stage {
       const circle = scene.layout.get(bubble.id) as Circle;
       const { x, y, r } = toScreen(circle);
       if (x < -r || y < -r || x > width + r || y > height + r) continue;
-      const isStressed = bubble.id === this.hovered || bubble.id === this.selected || this.related.has(bubble.id);
+      const isRoomy = this.related.size <= FEW_RELATED || r >= 2 * PIN;
+      const isStressed =
+        bubble.id === this.hovered || bubble.id === this.selected || (this.related.has(bubble.id) && isRoomy);
       const side = scene.shape === 'fan' ? Math.sign(circle.x) : 0;
       spots.push({ bubble, x, y, r, side, isStressed, isFaint: this.isFaint(bubble) });
     }
@@ -202,8 +206,8 @@ export class Stage {
       bubble.id === this.hovered ? 3 : bubble.id === this.selected ? 2 : Number(isStressed);
     spots.sort((a, b) => urgency(b) - urgency(a) || b.r - a.r);
 
-    const [first] = spots.filter(({ bubble }) => bubble.id === this.selected);
-    if (first && first.r < PIN) this.pin(first);
+    const selection = spots.find(({ bubble }) => bubble.id === this.selected);
+    if (selection && selection.r < PIN) this.pin(selection);
     this.labeller.draw(spots, scene.shape === 'map' ? [] : this.captions(scene), this.palette);
   }
 

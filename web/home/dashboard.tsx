@@ -13,7 +13,7 @@ import { Await } from '../ui/notices.tsx';
 import { EventRow, NodeRow, PersonRow, Rows } from '../ui/rows.tsx';
 import { Layers } from './layers.tsx';
 
-const MOST_MODULES = 40;
+const MOST_MODULES = 48;
 const MOST_FEATURES = 18;
 const MOST_FIGURES = 6;
 const ROWS = 5;

@@ -141,7 +141,7 @@ async function edgesOf(graph: GraphReader, node: GraphNode): Promise<GraphEdge[]
 
 function markReach(atlas: Atlas, changed: GraphNode, reached: readonly Reached[]): void {
   for (const { node, hops } of reached) {
-    // A module is not in danger because one of its tests is.
+    // A module is not in danger because one of its tests is, unless it is made of tests.
     const lit = atlas
       .outwards(atlas.holderOf(node.id))
       .filter((bubble) => node.role !== 'test' || !bubble.files || isAside(bubble));
