@@ -27,9 +27,13 @@ const run = (cwd, program, ...args) =>
   execFileSync(program, args, { cwd, env, encoding: 'utf8', stdio: 'pipe' }).trim();
 const QUIETLY = ['--no-audit', '--no-fund', '--prefer-offline'];
 
+function freshClone(name) {
+  run(scratch, 'git', 'clone', '--quiet', '--no-local', '--depth=1', resolve(import.meta.dirname, '../..'), name);
+  return join(scratch, name);
+}
+
 // Its name has a space and an accent, as many a user's folder has.
-const clone = join(scratch, 'a cloné');
-run(scratch, 'git', 'clone', '--quiet', '--no-local', '--depth=1', resolve(import.meta.dirname, '../..'), clone);
+const clone = freshClone('a cloné');
 
 /** One file for each kind of parser: native, WebAssembly, and gzipped WebAssembly. */
 const SOURCES = {
@@ -68,6 +72,9 @@ function tarball() {
 }
 
 const WAYS = {
+  start: () => assert.match(run(freshClone('started'), 'npm', 'start'), /Load-bearing code/),
+  // npm links to the folder, and takes no room of its own.
+  folder: () => void installGlobally('folder', freshClone('linked')),
   tarball: () => installGlobally('tarball', '--ignore-scripts', tarball()),
   git: () => installGlobally('git', `git+${pathToFileURL(clone)}`),
   npx: () => expectAnswers('npx', 'npx', '--yes', ...QUIETLY, `--package=${tarball()}`, 'codelore'),
