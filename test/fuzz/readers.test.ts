@@ -94,6 +94,10 @@ test.each(Object.entries(READERS))('%s', (_, [sample, read]) => {
   );
 });
 
+test("a client's JSON that is nested without end is refused", () => {
+  expect(() => READERS["a client's JSON"][1]('{"a":'.repeat(50_000))).toThrow('nested too deeply');
+});
+
 const SHOP = { 'shop/a.py': 'class Shop:\n    def total(self):\n        raise KeyError("no such item")\n' };
 const askerOf =
   ({ root }) =>

@@ -65,6 +65,12 @@ test.each(Object.entries(SOURCES))('%s, with a part repeated thousands of times'
   await fc.assert(fc.asyncProperty(stretches(text), readOrRefuse), runs(2));
 });
 
+test.each(Object.keys(SOURCES))('%s, nested without end, is refused', async (path) => {
+  const { extract } = await languageOf(path).loadExtractor();
+  const opening = /vue|svelte/.test(path) ? '<script>' : '';
+  expect(() => extract(path, `${opening}x = ${'f([\n'.repeat(200_000)}</script>`)).toThrow('nested');
+});
+
 test.each(MANIFESTS)('a damaged %s', async (name, manifest, path, source) => {
   const read = async (text) => void (await graphOf({ [name]: text, [path]: source }));
   await fc.assert(fc.asyncProperty(damaged(manifest), read), runs(15));

@@ -7,6 +7,8 @@ import * as record from './tree.ts';
 /** Extractors recurse, and the stack must last on any thread. */
 export const MAX_DEPTH = 1000;
 
+export const tooDeep = (): UserError => new UserError(`code is nested more than ${MAX_DEPTH} levels deep`);
+
 /** Offsets in `TSLanguage`, in 32-bit words. */
 const LANGUAGE = {
   symbols: 1,
@@ -87,7 +89,7 @@ export class Flattener {
       this.copyInline(head, this.word(slot + 1), alias, field, parent);
       return;
     }
-    if (depth > MAX_DEPTH) throw new UserError(`code is nested more than ${MAX_DEPTH} levels deep`);
+    if (depth > MAX_DEPTH) throw tooDeep();
     const data = head >> 2;
     const bits = this.word(data + BITS);
     const start = this.byte + this.word(data + PADDING_BYTES);

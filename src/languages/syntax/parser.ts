@@ -5,7 +5,7 @@ import { basename } from 'node:path';
 import { Language, Parser } from 'web-tree-sitter';
 import { UserError } from '../../platform/errors.ts';
 import { leaveWasmUnoptimised, prepareForWasm } from '../../platform/wasm.ts';
-import { Flattener } from './flatten.ts';
+import { Flattener, tooDeep } from './flatten.ts';
 import { SyntaxNode, type Vocabulary } from './tree.ts';
 
 export type { SyntaxNode };
@@ -24,6 +24,9 @@ declare const WebAssembly: { Memory: new (pages: { initial: number; maximum: num
 const TIME_LIMIT_MS = 5000;
 const EXTRA_MS_PER_CHARACTER = 0.01;
 
+/** Brackets in strings and comments need not pair, so only a count that they could hardly reach proves nesting. */
+const MOST_OPEN_BRACKETS = 50_000;
+
 let runtime: Promise<Memory> | undefined;
 
 /**
@@ -40,6 +43,8 @@ export async function loadParser(grammar: string, { optimise = true } = {}): Pro
   const vocabulary = vocabularyOf(language, flattener.errorSymbol);
 
   return (text) => {
+    // The parser would take seconds, and hundreds of megabytes, to build the tree that is then refused.
+    if (text.length > 2 * MOST_OPEN_BRACKETS && hasTooManyOpenBrackets(text)) throw tooDeep();
     const deadline = performance.now() + TIME_LIMIT_MS + text.length * EXTRA_MS_PER_CHARACTER;
     const tree = parser.parse(text, null, { progressCallback: () => performance.now() > deadline });
     if (!tree) {
@@ -53,6 +58,17 @@ export async function loadParser(grammar: string, { optimise = true } = {}): Pro
       tree.delete();
     }
   };
+}
+
+function hasTooManyOpenBrackets(text: string): boolean {
+  let open = 0;
+  for (let at = 0; at < text.length && open <= MOST_OPEN_BRACKETS; at++) {
+    const code = text.charCodeAt(at);
+    // ( [ { and then ) ] }
+    if (code === 40 || code === 91 || code === 123) open++;
+    else if (code === 41 || code === 93 || code === 125) open--;
+  }
+  return open > MOST_OPEN_BRACKETS;
 }
 
 /** V8 takes seconds to optimise a very large lexer, and the process waits for it. */
