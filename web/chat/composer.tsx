@@ -34,7 +34,7 @@ export function Composer({ chat, field }: { chat: OpenChat; field: RefObject<HTM
           ref={field}
           rows={1}
           aria-label="Your question"
-          placeholder="Ask about code, tests, history or people"
+          placeholder="Ask about this repository"
           value={draft}
           onChange={(event) => setDraft(event.target.value)}
           onKeyDown={onKeyDown}
@@ -59,7 +59,7 @@ function ModelLine(): ReactNode {
     <p className="model-line">
       {model
         ? `${model.name} (${model.provider}) is sent the code that it asks for · ${used}`
-        : 'No model is in use: rules pick the question, and the graph answers.'}
+        : 'No model is in use: rules pick the question.'}
     </p>
   );
 }

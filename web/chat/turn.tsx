@@ -25,14 +25,22 @@ export function TurnView({ chatId, turn, isAnswering, onRetry }: Props): ReactNo
     <article className="turn" aria-busy={isAnswering}>
       <h2 className="asked">{asked}</h2>
       {steps.length > 0 && (
-        <ol className="steps plain-list" aria-label="Questions asked of the graph">
-          {steps.map((step, at) => (
-            <li key={at} className="badge" title={stepLabel(step)}>
-              <Search />
-              <span className="truncate">{stepLabel(step)}</span>
-            </li>
-          ))}
-        </ol>
+        <div className="working">
+          <ol className="steps plain-list" aria-label="Questions asked of the graph">
+            {steps.map((step, at) => (
+              <li key={at} className="badge" title={stepLabel(step)}>
+                <Search />
+                <span className="truncate">{stepLabel(step)}</span>
+              </li>
+            ))}
+          </ol>
+          {evidence.nodes.length > 0 && (
+            <Link className="button" href={inProject('/graph', { chat: chatId, turn: id })}>
+              <Waypoints />
+              Reasoning path <span className="muted">{plural(evidence.nodes.length, 'node')}</span>
+            </Link>
+          )}
+        </div>
       )}
       <EvidenceContext value={evidence.nodes}>
         {answer !== '' && (model ? <Markdown text={answer} /> : <PlainAnswer text={answer} />)}
@@ -43,12 +51,6 @@ export function TurnView({ chatId, turn, isAnswering, onRetry }: Props): ReactNo
       {error && <Failure error={error} />}
       {!isAnswering && (
         <footer>
-          {evidence.nodes.length > 0 && (
-            <Link className="button" href={inProject('/graph', { chat: chatId, turn: id })}>
-              <Waypoints />
-              Reasoning path <span className="muted">{plural(evidence.nodes.length, 'node')}</span>
-            </Link>
-          )}
           {error && onRetry && (
             <button type="button" className="button" onClick={onRetry}>
               <RotateCcw />

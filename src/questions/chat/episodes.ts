@@ -2,10 +2,12 @@
 import * as z from 'zod/mini';
 import type { Remembered } from '../../graph/chats.ts';
 import { forgotten, newNoteId } from '../../graph/notes.ts';
+import type { GraphReader } from '../../graph/ports.ts';
 import { citationsOf, idsMentioned } from '../memory/cite.ts';
 import { Notebook, type Recalled } from '../memory/notebook.ts';
 import { relevantNotes } from '../memory/relevant.ts';
 import { defineQuestion } from '../question.ts';
+import { isFiller, termsOf } from './terms.ts';
 
 const MOST_SHOWN = 3;
 const MOST_CITED = 8;
@@ -19,6 +21,18 @@ export function rememberedOf({ id, title, text, time, chat, cites }: Recalled): 
   return { id, title, text, time, chat, stale: cites.some(({ changed, gone }) => changed || gone) };
 }
 
+/** What is written as code, and each plain word that names just one symbol. */
+async function idsAskedAbout(graph: GraphReader, asked: string): Promise<string[]> {
+  const ids = await idsMentioned(graph, asked);
+  for (const { text } of termsOf(asked)
+    .filter((term) => !isFiller(term) && !term.isCode)
+    .slice(0, MOST_CITED)) {
+    const [node, namesake] = await graph.find({ names: [text], kinds: ['Function', 'Class', 'Type'], limit: 2 });
+    if (node && !namesake && !node.role) ids.push(node.id);
+  }
+  return ids;
+}
+
 export const relatedEpisodes = defineQuestion({
   ...shared,
   name: 'related_episodes',
@@ -28,7 +42,7 @@ export const relatedEpisodes = defineQuestion({
   async ask({ asked, chat }, context): Promise<{ related: Remembered[] }> {
     if (!context.notes || (await context.notes.isEmpty())) return { related: [] };
     const notebook = Notebook.of(context);
-    const subjects = await idsMentioned(context.graph, asked);
+    const subjects = await idsAskedAbout(context.graph, asked);
     const found = await relevantNotes(notebook, { subjects, text: asked, leastShare: LEAST_SHARE });
     const others = found.filter((note) => note.chat !== chat);
     // Of the answers to one question, only the latest counts.
@@ -49,7 +63,7 @@ export const keepEpisode = defineQuestion({
   writes: true,
 
   async ask({ asked, answer, chat, shown }, context): Promise<{ id: string }> {
-    const ids = [...new Set([...(await idsMentioned(context.graph, asked)), ...shown])].slice(0, MOST_CITED);
+    const ids = [...new Set([...(await idsAskedAbout(context.graph, asked)), ...shown])].slice(0, MOST_CITED);
     const text = answer.length > LONGEST_TEXT ? `${answer.slice(0, LONGEST_TEXT)}…` : answer;
     const [id, time, cites] = [newNoteId(), Math.floor(Date.now() / 1000), await citationsOf(context, ids)];
     await context.notes?.put([{ id, kind: 'chat', title: asked, text, time, chat, cites, revision: 1 }]);

@@ -26,6 +26,9 @@ function using<Result>(file: string, migrations: readonly Migration[], work: (st
 const summaryIn = (store: Connection, id: string): ChatSummary | undefined =>
   store.all<ChatSummary>('SELECT id, title, time FROM chats WHERE id = ?', id)[0];
 
+const update = (store: Connection, turn: Turn): number =>
+  store.run('UPDATE turns SET json = ? WHERE id = ?', JSON.stringify(turn), turn.id).changes;
+
 /** The chats about one graph. A call that names a chat which is not there gives undefined or false. */
 export class ChatStore {
   private readonly file: string;
@@ -61,8 +64,7 @@ export class ChatStore {
   }
 
   updateTurn(turn: Turn): boolean {
-    return !!this.ifAny((store) => store.run('UPDATE turns SET json = ? WHERE id = ?', JSON.stringify(turn), turn.id))
-      ?.changes;
+    return !!this.ifAny((store) => update(store, turn));
   }
 
   rename(id: string, title: string): ChatSummary | undefined {
@@ -72,9 +74,14 @@ export class ChatStore {
     });
   }
 
+  /** Also takes its answers out of what other chats remembered. */
   delete(id: string): boolean {
     return !!this.ifAny((store) => {
       store.run('DELETE FROM turns WHERE chat = ?', id);
+      for (const [json] of store.rows<[string]>('SELECT json FROM turns WHERE instr(json, ?)', id)) {
+        const turn: Turn = JSON.parse(json);
+        update(store, { ...turn, remembered: turn.remembered.filter(({ chat }) => chat !== id) });
+      }
       return store.run('DELETE FROM chats WHERE id = ?', id).changes;
     });
   }
