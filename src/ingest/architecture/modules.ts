@@ -116,9 +116,11 @@ function namesFor(folders: string[], code: readonly GraphNode[], reserved: Reado
   };
   const sizeOf = (folder: string): number => entries.get(folder)?.size ?? 0;
   const names = new Map<string, string>();
-  for (const [name, alike] of groupBy(folders, short)) {
+  const byName = groupBy(folders, short);
+  const asPath = (folder: string): string => (byName.has(folder) || reserved.has(folder) ? `./${folder}` : folder);
+  for (const [name, alike] of byName) {
     const largest = reserved.has(name) ? undefined : alike.toSorted((a, b) => sizeOf(b) - sizeOf(a))[0];
-    for (const folder of alike) names.set(folder, folder === largest ? name : `./${folder}`);
+    for (const folder of alike) names.set(folder, folder === largest ? name : asPath(folder));
   }
   return names;
 }

@@ -1,6 +1,6 @@
 import type { Language } from '../language.ts';
 
-const TEST_FILE = /(?:^|[/._-])(?:test|spec|e2e|cy)\.[cm]?[jt]sx?$|(?:^|\/)(?:__tests__|tests?|spec)\//;
+const TEST_FILE = /(?:^|[/._-])(?:test|spec|e2e|cy)\.[cm]?[jt]sx?$|(?:^|\/)(?:__tests__|tests?|spec|e2e|cypress)\//;
 const MANIFEST =
   /(?:^|\/)(?:package\.json|pnpm-workspace\.yaml|[^/]*[jt]sconfig[^/]*\.json|[^/]*tsconfigs?\/[^/]+\.json|typescript-config\/[^/]+\.json)$/;
 
