@@ -46,8 +46,8 @@ const isTeam = ({ team, graph, repo }: Selector): boolean => !!(team || graph ||
 
 /** Chats are the user's own, so even those about a team's graph stay on this machine. */
 function homeOf(root: string, selector: Selector): string {
-  const { brain, team, graph = typeof team === 'string' ? team : '' } = selector;
-  if (isTeam(selector)) return join(dataHome(), 'teams', folderKey(String(graph)));
+  const { brain, graph = '', repo = '' } = selector;
+  if (isTeam(selector)) return join(dataHome(), 'teams', folderKey(String(repo), String(graph)));
   return brain ? brainFolder(String(brain)) : lastingFolder(root);
 }
 

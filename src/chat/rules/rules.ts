@@ -18,7 +18,7 @@ export interface Rule {
 }
 
 export const CHANGING =
-  '(?:dropp|chang|refactor|renam|remov|delet|modif|touch|edit|updat|rewrit|replac|mov|drop|break|alter|tweak|fix)(?:e|y|ed|ied|ing|ying)?';
+  '(?:get rid of|getting rid of|dropp|deprecat|simplif|chang|refactor|renam|remov|delet|modif|touch|edit|updat|rewrit|replac|mov|drop|break|alter|tweak|fix)(?:e|y|ed|ied|ing|ying)?';
 
 /** One cue a line. `~` stands for a few other words, and `@` for the subject. */
 function cues(lines: TemplateStringsArray): RegExp[] {
@@ -50,7 +50,7 @@ export const RULES: Rule[] = [
     questions: ['impact_of_leaving'],
     takes: 'person',
     needsSubject: true,
-    cues: cues`(?:if|when|should|suppose) @ (?:(?:were|was) to )?(?:leaves?|left|quits?|resigns?|resigned|retires?|(?:gets?|got|is|was|were) hit by|goes on|(?:is|was|were) gone)
+    cues: cues`(?:if|when|should|suppose) (?!some(?:one|body) )@ (?:(?:were|was) to )?(?:leaves?|left|quits?|resigns?|resigned|retires?|(?:gets?|got|is|was|were) hit by|goes on|(?:is|was|were) gone)
       (?:impact|risk|cost|effect)s? of @ (?:leaving|quitting)
       (?:we (?:lose|lost)|losing) @$
       (?:does|do) only (?!one |a single )@ (?:know|understand|touch)
@@ -59,9 +59,9 @@ export const RULES: Rule[] = [
   {
     questions: ['bus_factor'],
     takes: 'topic',
-    cues: cues`(?:bus|truck|lottery)[ -]factor|knowledge silos?|key[ -]person risks?|single points? of failure
+    cues: cues`(?:bus|truck|lottery)[ -]factor|knowledge silos?|key[ -]person risks?|single points? of failure|some(?:one|body) (?:leaves|quits)
       (?:only|just|by|on) (?:one|a single) (?:person|developer|maintainer|author)`,
-    noise: words('knows? known depends? understood understands? lowest worst riskiest low maintained'),
+    noise: words('knows? known depends? understood understands? lowest worst riskiest low maintained happens'),
   },
   {
     questions: ['top_reviewers'],
@@ -91,7 +91,7 @@ export const RULES: Rule[] = [
   {
     questions: ['who_knows'],
     takes: 'topic',
-    cues: cues`whom? ~ (?:should|can|could|do|would|to) ~ (?:review|ask|talk|ping|contact|speak|assign|tag|go to)
+    cues: cues`whom? ~ (?:should|can|could|do|would|to) ~ (?:review|ask|talk|ping|contact|speak|assign|tag|go to|look at)
       who ~ (?:knows?|understands?|familiar|experts?|help|review|reviews|experience)
       (?:experts?|reviewers?|expertise|(?:best|right|go-to) person)`,
     noise: words('ask talk review good suggest find pick'),
@@ -106,7 +106,7 @@ export const RULES: Rule[] = [
   {
     questions: ['untested'],
     takes: 'place',
-    cues: cues`untested|uncovered|(?:no|without|lacks?|lacking|missing|needs?) (?:any |more )?(?:tests?|test coverage|coverage)
+    cues: cues`untested|uncovered|(?:poorly|badly|barely|least|under)[ -]?(?:tested|covered)|(?:no|without|lacks?|lacking|missing|needs?) (?:any |more )?(?:tests?|test coverage|coverage)
       (?:not|\w+n't|never) (?:\w+ )?(?:tested|covered)|(?:not|\w+n't) have (?:any )?tests?|(?:coverage|test) gaps?|gaps in (?:the |our )?(?:test )?coverage`,
     noise: words('reach(?:es)? tests? list important'),
   },
@@ -114,9 +114,9 @@ export const RULES: Rule[] = [
     questions: ['tests'],
     takes: 'code',
     cues: cues`(?:what|which|any|are there|pick|select|list|show|find|affected|relevant) (?:me )?(?:the |all )?(?:unit )?(?:tests?|specs?)
-      (?:tests?|specs?) (?:for|of|to run|that|covering)|tested|(?:covered) by|(?:I|we) (?:\w+ )?(?:test|re-?run)|(?:have|has) (?:any |a )?tests?|test coverage`,
+      (?:tests?|specs?) (?:for|of|to run|that|covering)|tested|re-?test(?:ing|ed)?|(?:covered) by|(?:I|we) (?:\w+ )?(?:test|re-?run)|(?:have|has) (?:any |a )?tests?|test coverage`,
     noise:
-      words(`reach(?:es)? cover(?:s|ing|age)? (?:re-?)?run exercises? hits? touch(?:es)? calls? fail break affected tests? uncommitted
+      words(`reach(?:es)? cover(?:s|ing|age)? (?:re-?)?run exercises? hits? touch(?:es)? calls? fail break affected tests? uncommitted needs?
       current local diff edits? after`),
   },
   {
@@ -124,14 +124,16 @@ export const RULES: Rule[] = [
     takes: 'code',
     needsSubject: true,
     cues: cues`(?:changes?|changed|edited|modified|committed|updated|moves?) (?:together(?: with)?|along with|alongside|with)
-      co-?chang\w+|coupled|what else ~ (?:change|update|edit)`,
+      co-?chang\w+|coupled|what else ~ (?:change|update|edit)
+      other files .* (?:when|if) (?:I|we) CHANGING @$`,
     noise: words('often tends? typically normally other'),
   },
   {
     questions: ['who_knows', 'reverts', 'decision_trail'],
     takes: 'topic',
     needsSubject: true,
-    cues: cues`(?:I|we)(?:'m| am|'re| are|'d)? (?:want|need|plan|planning|going|about|like|would like) to (?:CHANGING|work on) @$
+    cues: cues`(?:I|we)(?:'m| am|'re| are|'d)? (?:want|need|plan|planning|going|about|like|would like) to (?:CHANGING|work on) @(?=,|$)
+      (?:worry|watch out|careful|aware) ~ (?:before|when) (?:(?:I|we) )?CHANGING @$
       should (?:I|we) know (?:about|before) (?:(?:I|we) )?(?:CHANGING )?@$`,
   },
   {
@@ -140,12 +142,13 @@ export const RULES: Rule[] = [
     needsSubject: true,
     cues: cues`(?:if|when|before) (?:I|we|you|someone) (?:\w+ ){0,2}?CHANGING @(?=,| (?:what|which|will|would|could|does|do) |$)
       (?:safe|risky|ok|okay|dangerous) (?:is it |would it be )?to CHANGING @$
+      how (?:safe|risky|dangerous|hard) (?:is|would) CHANGING @$
       can (?:I|we) (?:safely )?CHANGING @$
       (?:impact|effect|consequence|risk|radius)s? of (?:CHANGING )?@$
       (?:if|when) @ (?:changes|is (?:changed|removed|deleted|renamed))
       breaks?|blast radius|impact(?:s|ed)?|affect(?:s|ed)?|downstream|dependents|(?<!(?:does|do) .*)(?:depends?|rel(?:y|ies)) on(?! (?:the )?most)
       (?:which|what) (?:\w+ )?(?:routes|endpoints) (?:\w+ )?(?:reach|use|call|hit)`,
-    noise: words(`${CHANGING} routes endpoints safely`),
+    noise: words(`${CHANGING} routes endpoints safely signature`),
   },
   {
     questions: ['find_path'],
@@ -174,9 +177,9 @@ export const RULES: Rule[] = [
     questions: ['callers'],
     takes: 'code',
     needsSubject: true,
-    cues: cues`(?:who|what|which|anything|anyone|everything)(?:'s)? ~ (?:calls?|calling|uses?|using|invokes?|imports?|references?|instantiates?)(?= \S)
+    cues: cues`(?:who|what|which|anything|anyone|anybody|everything)(?:'s)? ~ (?:calls?|calling|uses?|using|invokes?|imports?|references?|instantiates?)(?= \S)
       where ~ (?:we|I|you) (?:call|use|invoke|import)
-      (?:where|is|are) ~ @ (?:still |ever |being |even )?(?:called|used|invoked|referenced|imported|instantiated|unused|dead code)(?: from| anywhere| at all)?$
+      (?:where|where's|is|are) @ (?:still |ever |being |even |gets? )?(?:called|used|invoked|referenced|imported|instantiated|unused|dead code)(?: from| anywhere| at all)?$
       callers?|call[ -]?sites|usages?|(?:uses|references|calls) (?:of|to)`,
     noise: words('find list anywhere'),
   },
@@ -185,7 +188,7 @@ export const RULES: Rule[] = [
     takes: 'code',
     needsSubject: true,
     input: { includeCode: false, limit: 25 },
-    cues: cues`(?:who|what|which|classes|types) ~ (?:extends?|inherits?|overrides?)|subclass(?:es)?|implementations of|(?:methods|members|outline) (?:of|in|on)
+    cues: cues`(?:who|what|which|classes|types) ~ (?:extends?|inherits?|overrides?)|subclass(?:es)?|implementations of|(?:methods|members|outline) (?:of|in|on)|what(?:'s| is) in(?:side)?(?= \S+$)
       (?:what|which) (?:methods|members|functions) (?:does|are)`,
     noise: words('list'),
   },
@@ -193,7 +196,7 @@ export const RULES: Rule[] = [
     questions: ['decision_trail'],
     takes: 'topic',
     needsSubject: true,
-    cues: cues`^why(?! (?:does|do|is|am|are|would) .*(?:fail|crash|throw|hang|slow|error|not work)\w*)|who (?:decided|added|introduced|approved)|rationale|reasons? (?:for|behind)|history|story behind|decisions?
+    cues: cues`^why(?! (?:does|do|is|am|are|would) .*(?:fail|crash|throw|hang|slow|error|not work)\w*)|who (?:decided|added|introduced|approved)|rationale|reasons? (?:for|behind)|history|story|how come|decisions?
       when (?:was|were|did)(?! .*\blast\b)`,
     noise: words('add(?:ed)? introduced? written exists? decided? changed removed? drop(?:ped)? switch(?:ed)? chosen?'),
   },
@@ -201,14 +204,14 @@ export const RULES: Rule[] = [
     questions: ['recent'],
     takes: 'person',
     needsSubject: true,
-    cues: cues`what (?:has|have|did|is|was) (?!(?:we|I|you|been|changed|happened)\b)@ (?:been )?(?:working on|worked on|work on|up to|done|doing|committed|commit)
+    cues: cues`what (?:has|have|did|is|was) (?!(?:we|I|you|been|changed|happened)\b)@ (?:been )?(?:working on|worked on|work on|up to|done|doing|committed|commit|changed?(?= (?:last|this|today|yesterday|recently|lately)))
       (?:commits|changes|work|prs|pull requests) by @$`,
   },
   {
     questions: ['recent'],
     takes: 'topic',
     cues: cues`recent(?:ly)?|lately|latest|newest|what(?:'s| is) new|what(?:'s| has| have)?(?: been)? (?:changed|happened|happening|landed|merged|shipped)
-      last (?:changed|touched|modified|edited|updated|commits?|changes?|release)|who (?:changed|touched|modified|edited)`,
+      last (?:few )?(?:changed|touched|modified|edited|updated|commits?|changes?|release)|who (?:changed|touched|modified|edited)`,
     noise: words(
       'changed happened happening merged activity releases? last recent(?:ly)? lately prs pull requests issues',
     ),
@@ -243,8 +246,9 @@ export const RULES: Rule[] = [
     takes: 'place',
     cues: cues`(?:what|which) (?:\w+ )?(?:layer|module) (?:does|do|is|are) @ (?:belong|in|part of|live|sit)
       overview|architect\w+|layers|(?:main|what|which|the|list) modules|cycles|(?:circular|cyclic) \w+|big picture|(?:get|getting) started|I (?:start|begin)|onboard\w*|tour|I'm new
-      (?:what is|what's|what does|explain|describe|summari[sz]e|about|structure of|how is|how big is|languages) ~ (?:this|the) (?:repo|repository|project|codebase|code base)(?: do| about| structured| organi[sz]ed| laid out)?$`,
-    noise: words('high-level quick dependency import reading'),
+      how many (?:tests|files|lines|functions|classes|commits|people)(?: are there| do we have)?$
+      (?:what is|what's|what does|explain|describe|summari[sz]e|summary|about|structure of|how is|how big is|languages) ~ (?:this|the) (?:repo|repository|project|codebase|code base)(?: do| about| structured| organi[sz]ed| laid out)?$`,
+    noise: words('high-level high level quick dependency import reading'),
   },
   {
     questions: ['search'],

@@ -15,7 +15,7 @@ const setOf = (text: string): Set<string> => new Set(text.split(/\s+/));
 
 const ARTICLES = setOf('a an the our my your');
 const GRAMMAR =
-  setOf(`a about across all also am an and any anyone anybody anything are as at be been being best but by can could
+  setOf(`a about across all also am an and any anyone anybody anything are around as at be been being best but by can could
   currently did directly do does doing else ever everything exactly for from had has have here how i if in inside into is it its just me
   most mostly my now of on or our please really right should so some someone somebody something that the their them there these
   they this those to under us usually was we were what when where whether which who whom whose why will with within would you your`);
