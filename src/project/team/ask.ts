@@ -22,6 +22,9 @@ const CROSSING = new Set(['callers', 'impact']);
 /** The questions that lose most without source text. */
 const READING = new Set(['explore', 'node', 'untested', 'tests']);
 
+/** The questions that read a clone's changes. */
+const DIFFING = new Set(['tests', 'review']);
+
 /** `guest` names a client of this machine's server, who gets nothing of the machine itself. */
 type Asker = Pick<Waiting, 'repo' | 'guest'>;
 
@@ -64,7 +67,7 @@ async function answerFrom(all: Repositories, asked: Prepared, { repo, guest }: A
     notes: notes.store,
     asker: async () => guest ?? clone?.userName(),
     ...(CROSSING.has(prepared.question.name) && all.hasUsers(name) && withUsers(reader, all)),
-    ...(reader === own && clone?.contextFor(reader)),
+    ...(reader === own && clone?.contextFor(reader, DIFFING.has(prepared.question.name))),
   });
   const refusal = prepared.question.writes ? await notes.send() : undefined;
   const text = [

@@ -29,12 +29,15 @@ export class Clone {
     );
   }
 
-  /** What only git can tell. That fits the graph only if the files here are those that were pushed. */
-  contextFor({ pushed }: FalkorReader): Partial<Context> {
+  /** What only a clone can tell. Its lines and changes fit the graph only if its files are those that were pushed. */
+  contextFor({ pushed }: FalkorReader, readsChanges: boolean): Partial<Context> {
     const { root } = this;
-    const state = this.output('status', '--porcelain=v2', '--branch', '--no-ahead-behind') ?? '';
-    if (!state.startsWith(`# branch.oid ${pushed.commit}`) || /^[^#]/m.test(state)) return {};
-    return { root, commitsOfLines: (...lines) => commitsOfLines(root, ...lines) };
+    const isAsPushed = (): boolean => {
+      const state = this.output('status', '--porcelain=v2', '--branch', '--no-ahead-behind') ?? '';
+      return state.startsWith(`# branch.oid ${pushed.commit}`) && !/^[^#]/m.test(state);
+    };
+    if (readsChanges && !isAsPushed()) return {};
+    return { root, commitsOfLines: async (...lines) => (isAsPushed() ? commitsOfLines(root, ...lines) : undefined) };
   }
 
   /** It takes a walk of the whole history, which a shallow clone lacks. */
