@@ -1,11 +1,13 @@
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
-import { askHere } from '../../src/project/ask.ts';
+import { describe, expect, test } from 'vitest';
+import { ask as askAnywhere } from '../../src/live/ask.ts';
+import { pushToTeam } from '../../src/project/team/push.ts';
 import { layOut } from '../../web/graph/layout/layout.ts';
+import { falkorForSuite, lacksFalkor } from '../support/team.ts';
 import { shop } from './shop.ts';
 
 const { root } = shop();
-const ask = async (question, input = {}) => (await askHere({ question, input, folder: root })).data;
+const ask = async (question, input = {}) => (await askAnywhere({ question, input, folder: root })).data;
 const idsIn = ({ bubbles }, parent) => bubbles.filter((each) => each.parent === parent).map(({ id }) => id);
 const pairs = (arrows) => arrows.map(({ from, to }) => `${from} > ${to}`);
 const ROUND = 'src/money/round.ts::roundCents';
@@ -61,6 +63,18 @@ test.each([
   ['%', 'src/money/100%25.ts'],
 ])('%s suggests %s first', async (query, id) => {
   expect((await ask('suggest', { query })).hits[0].id).toBe(id);
+});
+
+describe.skipIf(lacksFalkor)("a team's graph", () => {
+  falkorForSuite();
+
+  test('gives the page the same answers', async () => {
+    await pushToTeam(root, { graph: 'shop' });
+    const asked = { map: { impact: ROUND, node: TOTAL }, suggest: { query: 'undce' }, people: {} };
+    for (const [question, input] of Object.entries(asked)) {
+      expect(await ask(question, { ...input, graph: 'shop' })).toEqual(await ask(question, input));
+    }
+  });
 });
 
 test('bubbles stay inside their parents and apart from each other, and opening one moves no other', () => {

@@ -1,4 +1,4 @@
-import { afterAll, describe, expect, onTestFinished, test } from 'vitest';
+import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { expectAccessible, lacksChromium, openPage, PHONE } from '../support/browser.ts';
 import { eventually } from '../support/daemon.ts';
 import { faults, startGitHub } from '../support/github/server.mjs';
@@ -6,9 +6,7 @@ import { serve } from '../support/serve.ts';
 import { MARKUP, shop } from './shop.ts';
 
 const project = shop();
-const github = await startGitHub({ login: 'acme', people: {}, repositories: [{ name: 'shop', root: project.root }] });
-const server = await serve(project.root, { env: { GH_HOST: github.url, GH_ENTERPRISE_TOKEN: github.token } });
-afterAll(() => Promise.all([server.stop(), github.close()]));
+let [github, server] = [];
 
 const link = (within, name) => within.getByRole('link', { name });
 const button = (page, name) => page.getByRole('button', { name, exact: true });
@@ -18,6 +16,12 @@ const drawn = (page, count) => page.locator('[aria-busy=false]').getByText(`${co
 const shows = (locator, text) => eventually(async () => expect(await locator.innerText()).toContain(text));
 
 describe.skipIf(lacksChromium)('in Chromium', () => {
+  beforeAll(async () => {
+    github = await startGitHub({ login: 'acme', people: {}, repositories: [{ name: 'shop', root: project.root }] });
+    server = await serve(project.root, { env: { GH_HOST: github.url, GH_ENTERPRISE_TOKEN: github.token } });
+    return () => Promise.all([server.stop(), github.close()]);
+  });
+
   test('Home takes the token, describes the project, and keeps the theme', async () => {
     const page = await openPage({ ...server, token: 'stale' });
     await page.getByLabel('Address or token').fill(`${server.origin}/#token=${server.token}`);
