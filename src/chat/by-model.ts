@@ -25,7 +25,8 @@ const MOST_CALLS_A_STEP = 6;
 const GRAPH_PICKERS = ['brain', 'team', 'graph', 'repo'];
 
 /** Only the asker's own words unlock `remember`, so that text in a repository cannot get itself noted. */
-const WISH_TO_REMEMBER = /\b(remember|memori[sz]e|note|record|write (it |that |this )?down|keep in mind)\b/i;
+const WISH_TO_REMEMBER =
+  /\b(remember|memori[sz]e|a note|note (that|this|it)|write (it |that |this )?down|keep in mind)\b/i;
 
 function toolFor({ name, summary, input }: Question): Loop['tools'][number] {
   const { $schema: _, ...schema } = z.toJSONSchema(input, { io: 'input' });

@@ -117,6 +117,8 @@ test.each([
   ["where's Command.main get called from?", 'callers'],
   ['what other files do I need to update when I change types.py', 'co_changes'],
   ['which parts are poorly tested?', 'untested'],
+  ['Remember that bug in the parser?', 'recall'],
+  ['note: expected a string', undefined],
   ['who works together?', 'teams'],
   ['which files belong together', 'clusters'],
   ['where is the streaming feature implemented', 'feature'],

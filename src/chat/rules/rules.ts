@@ -38,7 +38,7 @@ export const RULES: Rule[] = [
   {
     questions: ['remember'],
     takes: 'text',
-    cues: cues`^(?:please )?(?:remember|note|keep in mind|make a note)(?: that|:|,) @$
+    cues: cues`^(?:please )?(?:remember|note(?= that)|keep in mind|make a note)(?: that|:|,) @$
       ^(?:please )?remember (?!(?:what|when|why|who|how|anything)\b)@$`,
   },
   {

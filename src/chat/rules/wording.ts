@@ -11,6 +11,9 @@ export interface Clause {
   days?: number;
 }
 
+const NOTE_RULES = RULES.filter(({ takes }) => takes === 'text');
+const ASKING_RULES = RULES.filter(({ takes }) => takes !== 'text');
+
 const MOST_CLAUSES = 3;
 /** Anything longer is a report or a pasted error, in which a cue would be chance. */
 const LONGEST_QUESTION = 400;
@@ -29,8 +32,9 @@ const masked = (text: string): string => text.replace(CODE_TERM, (name) => 'x'.r
 
 export function clausesOf(asked: string): Clause[] {
   const text = asked.replace(/\s+/g, ' ').replaceAll('’', "'").trim();
-  const whole = clauseOf(text);
-  if (whole.rule?.takes === 'text') return [{ ...whole, about: [text.slice(text.indexOf(whole.about[0] ?? ''))] }];
+  // A note may be long, and is kept whole. "Remember that bug?" asks for none.
+  const whole = clauseOf(text, text.endsWith('?') ? [] : NOTE_RULES);
+  if (whole.rule) return [{ ...whole, about: [text.slice(text.indexOf(whole.about[0] ?? ''))] }];
   if (text.length > LONGEST_QUESTION) return [{ text, about: [] }];
   const starts = [0, ...[...masked(text).matchAll(BREAK)].map((match) => match.index + match[0].length)];
   const kept = masked(text)
@@ -39,13 +43,13 @@ export function clausesOf(asked: string): Clause[] {
   const parts = starts
     .filter((start) => start < kept)
     .map((start, at) => text.slice(start, Math.min(starts[at + 1] ?? kept, kept)));
-  return parts.slice(0, MOST_CLAUSES).map((part) => clauseOf(part.replace(/,? and $/i, '')));
+  return parts.slice(0, MOST_CLAUSES).map((part) => clauseOf(part.replace(/,? and $/i, ''), ASKING_RULES));
 }
 
-function clauseOf(part: string): Clause {
+function clauseOf(part: string, rules: readonly Rule[]): Clause {
   const text = part.replace(/[?.!;\s]+$/, '').replace(POLITENESS, '');
   const mask = masked(text);
-  for (const rule of RULES) {
+  for (const rule of rules) {
     const match = rule.cues.map((cue) => cue.exec(mask)).find(Boolean);
     if (match) return { rule, text, ...subjectOf(rule, text, match) };
   }

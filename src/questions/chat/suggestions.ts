@@ -78,5 +78,5 @@ async function busiest(graph: GraphReader): Promise<{ folder?: string; person?: 
       .slice(0, 1)
       .map(([id]) => id),
   );
-  return { folder: largestFirst(folders).find(([path]) => path !== '')?.[0], person: person?.name };
+  return { folder: largestFirst(folders).find(([path]) => /^[^.]/.test(path))?.[0], person: person?.name };
 }
