@@ -134,9 +134,10 @@ describe('explore', () => {
   });
 
   test('lists a matching test that calls nothing shown, once and without its source', async () => {
-    const { text } = await ask('explore', 'how is a secret hidden');
+    const { text } = await ask('explore', 'where is the secret');
     expect(text).toContain('Tests:\nweb/tokens.test.ts:2 a secret stays out of the log');
     expect(text.match(/stays out of the log/g)).toHaveLength(1);
+    expect((await ask('explore', 'a secret chargeback')).text).not.toContain('Tests:');
   });
 
   test('keeps to a folder', async () => {

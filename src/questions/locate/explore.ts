@@ -176,7 +176,6 @@ async function connections(
     const sites = own.map((caller) => ({ ...brief(caller), at: edges.get(caller.id)?.lines?.[0] ?? caller.line }));
     if (sites.length > 0) calls.push({ callee: brief(callee), callers: sites });
   }
-  for (const node of ranked) if (node.kind === 'Test') tests.set(node.id, node);
   // Most tests reach a helper only through the public interface.
   if (tests.size < MOST_TESTS) for (const test of await matchingTests()) tests.set(test.id, test);
   const chosen = [...tests.values()].slice(0, MOST_TESTS);

@@ -1,6 +1,6 @@
 // The one ranker: from any text to the files and symbols that it is about.
 import type { GraphNode } from '../../graph/model.ts';
-import type { Term } from '../../graph/text/terms.ts';
+import { type Term, words, wordTerms } from '../../graph/text/terms.ts';
 import { sumOf } from '../../platform/collections.ts';
 import type { Context } from '../question.ts';
 import { cluesIn } from './clues.ts';
@@ -59,9 +59,17 @@ export async function rank(context: Context, text: string, folder?: string): Pro
     weights: clues.text.weights,
     async matchingTests() {
       const [ranked = []] = await rankSymbols(context.graph, clues, testsAmong(files).slice(0, 1));
-      return ranked.filter(({ node, signals }) => node.kind === 'Test' && signals.name).map(({ node }) => node);
+      return ranked
+        .map(({ node }) => node)
+        .filter((node) => node.kind === 'Test' && isNamedFor(node, clues.text.weights));
     },
   };
+}
+
+/** A test whose name shares only the text's common words would mislead. */
+function isNamedFor({ name }: GraphNode, weights: ReadonlyMap<Term, number>): boolean {
+  const held = sumOf(new Set(words(name).flatMap(wordTerms)), (term) => weights.get(term) ?? 0);
+  return held >= Math.max(...weights.values());
 }
 
 /** The logarithm of the file's chance times the symbol's within it, raised so that files first appear in their order. */
