@@ -60,7 +60,8 @@ test.each([
   ['money/ro', 'src/money/round.ts'],
   ['round cents', ROUND],
   ['Checko', 'feature:Checkout'],
-  ['%', 'src/money/100%25.ts'],
+  ['noy', 'person:bob@example.com'],
+  ['0%', 'src/money/100%25.ts'],
 ])('%s suggests %s first', async (query, id) => {
   expect((await ask('suggest', { query })).hits[0].id).toBe(id);
 });

@@ -3,13 +3,14 @@ import { type GraphNode, type NodeKind, SYMBOL_KINDS } from '../../graph/model.t
 import type { GraphReader } from '../../graph/ports.ts';
 import { query } from '../fields.ts';
 import { type Brief, brief, row } from '../format.ts';
+import { everybody, summaryOf } from '../history/past.ts';
 import { type Hit, search } from '../locate/search.ts';
 import { defineQuestion } from '../question.ts';
 import { byImportance } from '../subject.ts';
 
 const MOST_SHOWN = 10;
 const MOST_COMPARED = 150;
-const GROUPS: NodeKind[] = ['Module', 'Feature', 'Repo', 'Person'];
+const GROUPS: NodeKind[] = ['Module', 'Feature', 'Repo'];
 const CODE: NodeKind[] = ['File', ...SYMBOL_KINDS];
 
 export const suggest = defineQuestion({
@@ -32,13 +33,16 @@ export const suggest = defineQuestion({
 /** Whole names first, then their beginnings, then any part. `Signer.der` and `src/sig` work too. */
 async function named(graph: GraphReader, text: string): Promise<GraphNode[]> {
   const last = text.split(/[./]/).findLast(Boolean) ?? text;
-  const found = await Promise.all([
-    graph.find({ kinds: GROUPS, namePart: text, limit: MOST_COMPARED }),
-    ...[...new Set([text, last])].map((namePart) =>
-      graph.find({ kinds: CODE, namePart, order: 'rank', limit: MOST_COMPARED }),
-    ),
-  ]);
-  const fullName = (node: GraphNode): string => (node.qualname || node.path || node.name).toLowerCase();
+  const matches = (node: GraphNode): boolean => (node.qualname || node.path || node.name).toLowerCase().includes(text);
+  async function codeNamed(part: string): Promise<GraphNode[]> {
+    // One letter is a part of most names, and so says nothing.
+    const filter = part.length > 1 || part !== text ? { namePart: part } : { names: [part, part.toUpperCase()] };
+    return (await graph.find({ kinds: CODE, ...filter, order: 'rank', limit: MOST_COMPARED })).filter(matches);
+  }
+  const groups = [...(await graph.find({ kinds: GROUPS })), ...(await everybody(graph, await summaryOf(graph)))];
+  const byLast = await codeNamed(last);
+  // The dot may be a file's own, as in `core.p`.
+  const code = byLast.length > 0 || last === text ? byLast : await codeNamed(text);
   function distance(node: GraphNode): number {
     const name = node.name.toLowerCase().replace(/^.*\//, '');
     const isWhole = name === text || name === last || name.startsWith(`${last}.`);
@@ -46,7 +50,7 @@ async function named(graph: GraphReader, text: string): Promise<GraphNode[]> {
     return (isWhole ? 0 : name.startsWith(last) ? 1 : 2) + (isAside ? 1.5 : 0);
   }
   const isGroup = ({ path }: GraphNode): number => Number(path === '');
-  return [...new Map(found.flat().map((node) => [node.id, node])).values()]
-    .filter((node) => fullName(node).includes(text))
-    .sort((a, b) => distance(a) - distance(b) || isGroup(b) - isGroup(a) || byImportance(a, b));
+  return [...groups.filter(matches), ...code].sort(
+    (a, b) => distance(a) - distance(b) || isGroup(b) - isGroup(a) || byImportance(a, b),
+  );
 }
