@@ -71,6 +71,11 @@ test.each(Object.keys(SOURCES))('%s, nested without end, is refused', async (pat
   expect(() => extract(path, `${opening}x = ${'f([\n'.repeat(200_000)}</script>`)).toThrow('nested');
 });
 
+test.each(['@Te', '@Test(a'])('Kotlin that ends in the annotation %s', async (end) => {
+  const read = await readerOf('a.kt');
+  for (const before of ['class A {\n  val a = 1\n  ', 'class A\n']) await read(before + end);
+});
+
 test.each(MANIFESTS)('a damaged %s', async (name, manifest, path, source) => {
   const read = async (text) => void (await graphOf({ [name]: text, [path]: source }));
   await fc.assert(fc.asyncProperty(damaged(manifest), read), runs(15));

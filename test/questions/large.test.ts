@@ -23,8 +23,12 @@ describe('in a large project', () => {
   });
 
   test('every answer keeps to a budget', async () => {
-    for (const question of (await loadQuestions()).filter(({ name, writes }) => !writes && name !== 'cypher')) {
-      const required = parametersOf(question).filter(({ required }) => required);
+    // A server, a person and a commit, which this project lacks.
+    const needMore = ['cypher', 'impact_of_leaving', 'review'];
+    for (const question of (await loadQuestions()).filter(({ name, writes }) => !writes && !needMore.includes(name))) {
+      const required = parametersOf(question).filter(
+        ({ required, name }) => required || name === 'from' || name === 'to',
+      );
       for (const subject of required.length > 0 ? ['base', 'lib/wide.py'] : ['']) {
         const input = Object.fromEntries(required.map(({ name }) => [name, subject]));
         const { text } = await askHere({ question: question.name, input, folder: project.root }, { keepOpen: true });

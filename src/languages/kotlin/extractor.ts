@@ -31,7 +31,9 @@ const WRAPPED_CONSTRUCTOR =
   /(\bclass \w+(?:<[^\n]*>)?)((?:\s+(?:@[\w.]+|private|internal|protected|public|actual))*\s+)constructor\(/g;
 
 export async function loadExtractor(): Promise<Extractor> {
-  const parse = mending(await loadParser('@tree-sitter-grammars/tree-sitter-kotlin/tree-sitter-kotlin.wasm'));
+  const parseEnded = await loadParser('@tree-sitter-grammars/tree-sitter-kotlin/tree-sitter-kotlin.wasm');
+  // After an `@`, the grammar's scanner looks for the end of the line for ever, past any time limit.
+  const parse = mending((text) => parseEnded(text.endsWith('\n') ? text : `${text}\n`));
   const unwrap = (_: string, head: string, gap: string): string =>
     `${head}${gap.replace(/\s+/g, ' ')}constructor(${gap.replace(/[^\n]/g, '')}`;
   return {
