@@ -16,7 +16,7 @@ const OPTIMISE_LESS: Flag[] = [
 const COLLECT_ALONE: Flag = ['--no-parallel-scavenge', '--parallel-scavenge'];
 
 /** V8 lets a heap grow to four times what is in use before it collects, and in a build two threads do so at once. */
-const COLLECT_SOONER: Flag = ['--heap-growing-percent=70', '--heap-growing-percent=0'];
+const COLLECT_SOONER: Flag = ['--heap-growing-percent=50', '--heap-growing-percent=0'];
 
 const growYoungHeap = (factor: number): string => `--semi-space-growth-factor=${factor}`;
 /** A larger heap for young objects gains little in all but a large build, and takes a fifth of the memory. */
