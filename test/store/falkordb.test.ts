@@ -2,8 +2,7 @@ import { mkdtempSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { publicationOf } from '../../src/project/team/publication.ts';
-import { push } from '../../src/store/falkordb/push.ts';
+import { publish } from '../../src/project/team/publication.ts';
 import { TeamGraph } from '../../src/store/falkordb/team-graph.ts';
 import { SqliteStore } from '../../src/store/sqlite/store.ts';
 import { falkorForSuite, lacksFalkor } from '../support/team.ts';
@@ -22,8 +21,8 @@ describe.skipIf(lacksFalkor)('FalkorDB', () => {
     const local = await SqliteStore.open(join(mkdtempSync(join(tmpdir(), 'store-')), 'graph.db'));
     const team = new TeamGraph(server.address, 'contract');
     onTestFinished(() => team.close());
-    const publish = () => local.snapshot(async (graph) => push(team.client, await publicationOf(graph, { name })));
-    let pushes = publish();
+    const push = () => local.snapshot((graph) => publish(team.client, graph, { name }));
+    let pushes = push();
     await pushes;
     const read =
       (call) =>
@@ -34,7 +33,7 @@ describe.skipIf(lacksFalkor)('FalkorDB', () => {
       local,
       async write(work) {
         await local.write(work);
-        pushes = pushes.then(publish);
+        pushes = pushes.then(push);
         return pushes;
       },
     };

@@ -1,16 +1,21 @@
 // What a push sends, read from a local graph.
+import { hash } from 'node:crypto';
 import { ALWAYS_RUN, type Recording, testsOf } from '../../graph/coverage.ts';
 import { guessesFrom } from '../../graph/guesses.ts';
 import type { GraphEdge, GraphNode, Properties } from '../../graph/model.ts';
 import { TEXT_KINDS, type TextKind } from '../../graph/text/document.ts';
 import { copyLedger } from '../../ingest/code/ledger-copy.ts';
 import { outlineOf } from '../../ingest/libraries/outline.ts';
+import type { GraphClient } from '../../store/falkordb/client.ts';
 import type { Publication } from '../../store/falkordb/entries.ts';
+import { type PushResult, push } from '../../store/falkordb/push.ts';
 import type { TextIndex } from '../../store/falkordb/text.ts';
-import { everyEdge } from '../../store/sqlite/dump.ts';
+import { countEdges, everyEdge, everyRank } from '../../store/sqlite/dump.ts';
+import { Journal } from '../../store/sqlite/journal.ts';
 import { Ledger } from '../../store/sqlite/ledger.ts';
 import type { SqliteReader } from '../../store/sqlite/reader.ts';
-import { allTerms } from '../../store/sqlite/text-index.ts';
+import { allDocuments, allTerms, countPostings, termsOfRows } from '../../store/sqlite/text-index.ts';
+import { changedPart } from './changes.ts';
 
 export interface Extras extends Pick<Publication, 'name' | 'origin' | 'firstCommit' | 'commit' | 'code'> {
   recording?: Recording;
@@ -23,26 +28,50 @@ export interface Extras extends Pick<Publication, 'name' | 'origin' | 'firstComm
 const LOCAL_META =
   /^(cache\..*|stamp|revision|generation|ranked|listing|lastUpdate|languages|(docs|brain)\.version|architecture\.derivedFrom)$/;
 
-export async function publicationOf(graph: SqliteReader, extras: Extras): Promise<Publication> {
+/** Pushes the graph. It leaves a mark for the next push, which ends the snapshot. */
+export async function publish(client: GraphClient, graph: SqliteReader, extras: Extras): Promise<PushResult> {
+  const journal = new Journal(graph.connection);
+  // Coverage is not in the graph, so the journal knows nothing of it.
+  const coverage = hash('sha1', JSON.stringify(extras.recording ?? null));
+  const markOf = (version: string | undefined): string => `${version} ${coverage}`;
+  const result = await push(client, extras.name, (version) =>
+    publicationOf(graph, extras, journal.mark() === markOf(version) ? journal : undefined),
+  );
+  journal.restart(markOf(result.pushed.version));
+  return result;
+}
+
+/** With a journal, only what may have changed since its mark. */
+export async function publicationOf(graph: SqliteReader, extras: Extras, journal?: Journal): Promise<Publication> {
   const { recording = { tests: [], symbols: [] }, alwaysRunTests = [], source, ...identity } = extras;
-  const nodes = await graph.find({});
-  const all = everyEdge(graph.connection);
-  const paths = nodes.filter(({ kind }) => kind === 'File').map(({ path }) => path);
-  const keys = graph.connection.rows<[string]>('SELECT key FROM meta').flat();
-  const unresolved = all.filter(({ kind }) => kind === 'UNRESOLVED');
+  const { connection } = graph;
+  const { nodes, edges, ids } = journal
+    ? await changedPart(graph, journal, recording)
+    : { nodes: await graph.find({}), edges: everyEdge(connection), ids: undefined };
+  const paths = (await graph.find({ kinds: ['File'] })).map(({ path }) => path);
+  const keys = connection.rows<[string]>('SELECT key FROM meta').flat();
+  const guesses = await guessesFrom(
+    graph,
+    edges.filter(({ kind, from }) => kind === 'UNRESOLVED' && (!ids || ids.has(from))),
+  );
+  const postings = journal?.postings();
   return {
     ...identity,
-    nodes,
-    edges: all,
-    guesses: await guessesFrom(graph, unresolved),
-    covers: coversOf(nodes, all, recording),
+    only: ids,
+    counts: await graph.counts(),
+    edgeCount: countEdges(connection),
+    ranks: everyRank(connection),
+    nodes: ids ? await withTargets(graph, nodes, guesses) : nodes,
+    edges,
+    guesses,
+    covers: coversOf(nodes, edges, recording),
     meta: (
       await valuesOf(
         keys.filter((key) => !LOCAL_META.test(key)),
         (key) => graph.meta(key),
       )
     ).set(ALWAYS_RUN, JSON.stringify(alwaysRunTests)),
-    text: await valuesOf(TEXT_KINDS, (kind) => textIndexOf(graph, kind)),
+    text: await valuesOf(TEXT_KINDS, (kind) => textIndexOf(graph, kind, postings)),
     terms: await graph.termDocuments(paths),
     recording,
     source: source && (await valuesOf(paths, source)),
@@ -67,12 +96,22 @@ async function valuesOf<Key, Value>(
   return values;
 }
 
-async function textIndexOf(graph: SqliteReader, kind: TextKind): Promise<TextIndex> {
-  const terms = allTerms(graph.connection, kind);
-  const { lengths, lists, idOf } = await graph.postings(kind, terms);
-  const documents: TextIndex['documents'] = new Map();
-  for (const [key, length] of lengths.entries()) if (length > 0) documents.set(key, [idOf(key), length]);
-  return { documents, lists: lists.map((list, at) => [terms[at] as number, list]) };
+async function withTargets(graph: SqliteReader, nodes: GraphNode[], edges: readonly GraphEdge[]): Promise<GraphNode[]> {
+  const missing = new Set(edges.map(({ to }) => to));
+  for (const { id } of nodes) missing.delete(id);
+  return nodes.concat(await graph.nodes([...missing]));
+}
+
+async function textIndexOf(graph: SqliteReader, kind: TextKind, written?: readonly number[]): Promise<TextIndex> {
+  const { connection } = graph;
+  const { lengths } = await graph.postings(kind, []);
+  return {
+    documents: new Map(allDocuments(connection, kind).map(([key, id]) => [key, [id, lengths[key] as number]])),
+    size: countPostings(connection, kind),
+    terms: allTerms(connection, kind),
+    changed: written && termsOfRows(kind, written),
+    listsOf: async (terms) => (await graph.postings(kind, terms)).lists,
+  };
 }
 
 /** One edge for each test and function: measured if it was, and else where the test is known to call it. */

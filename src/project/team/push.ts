@@ -2,7 +2,7 @@ import { UsageError } from '../../platform/errors.ts';
 import { findRoot } from '../../platform/paths.ts';
 import type { OnProgress } from '../../platform/progress.ts';
 import { readSettings } from '../../platform/settings.ts';
-import type { Publication } from '../../store/falkordb/entries.ts';
+import type { GraphClient } from '../../store/falkordb/client.ts';
 import { prepareGraph } from '../../store/falkordb/layout.ts';
 import { type PushResult, push, remove } from '../../store/falkordb/push.ts';
 import { withProject } from '../ask.ts';
@@ -14,7 +14,7 @@ import { Clone } from './clone.ts';
 import { teamGraph } from './connect.ts';
 import { linkRepositories } from './dependencies.ts';
 import { named } from './pick.ts';
-import { codeOf, publicationOf } from './publication.ts';
+import { codeOf, publicationOf, publish } from './publication.ts';
 import { type Synced, syncNotes, type Target } from './sharing.ts';
 
 export interface PushOptions extends Target {
@@ -31,13 +31,10 @@ export async function pushToTeam(folder: string, options: PushOptions): Promise<
   if (options.repo !== undefined && !/^[^/\s]+$/.test(options.repo))
     throw new UsageError('--repo takes a name without spaces or slashes.');
   const { client } = teamGraph(options.graph);
-  const read = options.brain === undefined ? fromClone(findRoot(folder), options) : fromBrain(options.brain, options);
+  const send = options.brain === undefined ? fromClone(findRoot(folder), options) : fromBrain(options.brain, options);
   // A wrong password or graph is reported before the slow work.
   await prepareGraph(client);
-  const result = await read((publication) => {
-    options.onProgress?.('Sending what changed');
-    return push(client, publication);
-  });
+  const result = await send(client);
   const { name } = result.pushed;
   await linkRepositories(client, name, options.onProgress);
   return { ...result, graph: client.graph, notes: await syncNotes(folder, { ...options, repo: name }) };
@@ -48,10 +45,12 @@ export async function removeFromTeam(name: string, graph: string | undefined): P
   await remove(team.client, named(await team.current(), name).pushed.name);
 }
 
-type Reading = (send: (publication: Publication) => Promise<PushResult>) => Promise<PushResult>;
+type Sending = (client: GraphClient) => Promise<PushResult>;
 
-function fromClone(root: string, { repo, source, onProgress }: PushOptions): Reading {
-  return (send) =>
+const SENDING = 'Sending what changed';
+
+function fromClone(root: string, { repo, source, onProgress }: PushOptions): Sending {
+  return (client) =>
     withCheckout(root, (folder, commit) =>
       withProject(folder, async (project) => {
         await project.refresh({ onProgress });
@@ -67,23 +66,28 @@ function fromClone(root: string, { repo, source, onProgress }: PushOptions): Rea
           alwaysRunTests,
           recording: await readRecording(root),
         };
+        onProgress?.(SENDING);
         return project.read(async (graph) =>
-          send(
-            await publicationOf(graph, {
-              ...extras,
-              code: await codeOf(graph),
-              source: source ? contextOf(folder, graph).source : undefined,
-            }),
-          ),
+          publish(client, graph, {
+            ...extras,
+            code: await codeOf(graph),
+            source: source ? contextOf(folder, graph).source : undefined,
+          }),
         );
       }),
     );
 }
 
-function fromBrain(owner: string, { repo, onProgress }: PushOptions): Reading {
+function fromBrain(owner: string, { repo, onProgress }: PushOptions): Sending {
   const brain = Brain.open(owner);
   const name = owner.toLowerCase();
   const extras = { name: repo ?? name, origin: `brain/${name}`, firstCommit: 'none' };
-  return (send) =>
-    brain.read(async (graph) => send(await publicationOf(graph, extras)), onProgress).finally(() => brain.close());
+  // A journal would slow every sync of the brain, so it is compared whole.
+  return (client) =>
+    brain
+      .read((graph) => {
+        onProgress?.(SENDING);
+        return push(client, extras.name, () => publicationOf(graph, extras));
+      }, onProgress)
+      .finally(() => brain.close());
 }

@@ -12,7 +12,12 @@ import { type Blob, packTerms, type TextIndex } from './text.ts';
 import type { Parameters } from './values.ts';
 
 /** All that a push publishes. */
-export interface Publication extends Identity, Pick<Pushed, 'commit'> {
+export interface Publication extends Identity, Pick<Pushed, 'commit' | 'counts'> {
+  /** Given if the nodes and edges are only enough to make these ids' entries, and the server has all others as they are. */
+  only?: ReadonlySet<string>;
+  /** Of the whole graph, as `counts` is. */
+  edgeCount: number;
+  ranks: [id: string, rank: number][];
   nodes: GraphNode[];
   edges: GraphEdge[];
   /** `CALLS` edges that rest on a name alone. */
@@ -55,7 +60,7 @@ export function linkText({ type, data, back }: Link, end: Entry): string {
   return `${end.key}${end.sum[0]}${type} ${data ?? '-'} ${back ?? '-'}`;
 }
 
-/** By id. */
+/** By id. One that is there only as the end of an edge has no checksum of its edges. */
 export function entriesOf(publication: Publication, textBlobs: readonly Blob[]): Map<string, Entry> {
   const { name, nodes, edges, guesses, covers } = publication;
   const entries = new Map<string, Entry>();
@@ -87,6 +92,7 @@ export function entriesOf(publication: Publication, textBlobs: readonly Blob[]):
     add(id, 'Blob', content, () => ({ data: packBlob(content) }));
   }
   for (const entry of entries.values()) {
+    if (!isWhole(entry, publication)) continue;
     // An end whose label changes is made anew, and so must the edges to it be.
     const links = entry.links.map((link) => linkText(link, end(link.to)));
     entry.sum += checksum(links.sort().join('\0'));
@@ -94,8 +100,11 @@ export function entriesOf(publication: Publication, textBlobs: readonly Blob[]):
   return entries;
 }
 
-function* blobsOf({ nodes, meta, terms, code, source, recording }: Publication): Generator<Blob> {
-  yield [RANKS, packRanks(nodes)];
+export const isWhole = ({ id, label }: Entry, { only }: Publication): boolean =>
+  !only || only.has(id) || label === 'Blob';
+
+function* blobsOf({ ranks, meta, terms, code, source, recording }: Publication): Generator<Blob> {
+  yield [RANKS, packRanks(ranks)];
   for (const [key, value] of meta) yield [blobId('meta', key), value];
   for (const [path, document] of terms) yield [blobId('terms', path), packTerms(document)];
   if (code) yield [blobId('outline'), JSON.stringify(code.outline)];

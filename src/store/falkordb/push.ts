@@ -1,12 +1,11 @@
 // A push works out what differs from the server's checksums, and sends that as one query. FalkorDB applies a query
 // whole or not at all, and this one only if the repository is still at the version that it was compared with.
 import { randomUUID } from 'node:crypto';
-import { NODE_KINDS } from '../../graph/model.ts';
 import { groupBy } from '../../platform/collections.ts';
 import { UserError } from '../../platform/errors.ts';
 import { readBlobs } from './blobs.ts';
 import type { GraphClient } from './client.ts';
-import { type Entry, entriesOf, linkText, type Publication, partsOfSum, SUM_LENGTH } from './entries.ts';
+import { type Entry, entriesOf, isWhole, linkText, type Publication, partsOfSum, SUM_LENGTH } from './entries.ts';
 import { isSame, KEY_LENGTH, keyOf, LABELS, type Pushed, prepareGraph } from './layout.ts';
 import type { Link } from './records.ts';
 import { type Difference, type Step, stepsOf } from './steps.ts';
@@ -21,22 +20,30 @@ export interface PushResult {
 
 const MOST_TRIES = 5;
 
-export async function push(client: GraphClient, publication: Publication): Promise<PushResult> {
-  const { name, origin, firstCommit, commit } = publication;
+/** `read` is told the version that the server has, and may leave out what it knows to be in that. */
+export async function push(
+  client: GraphClient,
+  name: string,
+  read: (version: string | undefined) => Promise<Publication>,
+): Promise<PushResult> {
   for (let tries = 0; tries < MOST_TRIES; tries++) {
     const before = (await prepareGraph(client)).find((each) => each.name === name);
+    const publication = await read(before?.version);
+    const { origin, firstCommit, commit, counts } = publication;
     if (before && isSame(before, publication) === false)
       throw new UserError(`"${name}" in this graph is another repository: name this one with --repo`);
-    const { blobs, text } = await textOf(client, publication, before);
+    const { blobs, kept, text } = await textOf(client, publication, before);
     const entries = entriesOf(publication, blobs);
-    const difference = await compare(client, entries, await sumsOf(client, name));
+    const sums = await sumsOf(client, publication);
+    for (const id of kept) sums.delete(keyOf(name, id));
+    const whole = [...entries.values()].filter((entry) => isWhole(entry, publication));
+    const difference = await compare(client, whole, entries, sums);
     const { removed, added, replaced, cut, linked } = difference;
     const sent = {
       entries: removed.length + added.length + replaced.length,
       edges: [...cut.values()].flat().length + linked.length,
     };
     const steps = stepsOf(name, difference, entries);
-    const byKind = groupBy(publication.nodes, ({ kind }) => kind);
     const pushed: Pushed = {
       name,
       version: before && steps.length === 0 ? before.version : randomUUID(),
@@ -45,10 +52,8 @@ export async function push(client: GraphClient, publication: Publication): Promi
       commit,
       time: Math.floor(Date.now() / 1000),
       hasSource: publication.source !== undefined,
-      counts: Object.fromEntries(
-        NODE_KINDS.flatMap((kind) => (byKind.has(kind) ? [[kind, byKind.get(kind)?.length]] : [])),
-      ),
-      edges: publication.edges.length,
+      counts,
+      edges: publication.edgeCount,
       text,
     };
     if (await apply(client, steps, before?.version, pushed)) return { pushed, sent };
@@ -68,9 +73,10 @@ async function textOf(
   client: GraphClient,
   publication: Publication,
   before: Pushed | undefined,
-): Promise<{ blobs: Blob[]; text: Pushed['text'] }> {
+): Promise<{ blobs: Blob[]; kept: string[]; text: Pushed['text'] }> {
   const text: Pushed['text'] = {};
   const blobs: Blob[][] = [];
+  const kept: string[][] = [];
   for (const [kind, index] of publication.text) {
     if (index.documents.size === 0) continue;
     const spread = before?.text[kind];
@@ -78,17 +84,24 @@ async function textOf(
       client,
       pageIds(kind, spread).map((id) => [publication.name, id]),
     );
-    const packed = textBlobs(kind, index, { table: documentTable(pages), spread });
+    const packed = await textBlobs(kind, index, { table: documentTable(pages), spread });
     text[kind] = packed.spread;
     blobs.push(packed.blobs);
+    kept.push(packed.kept);
   }
-  return { blobs: blobs.flat(), text };
+  return { blobs: blobs.flat(), kept: kept.flat(), text };
 }
 
-/** By key. */
-async function sumsOf(client: GraphClient, repository: string): Promise<Map<string, string>> {
-  const cypher = `UNWIND $kinds AS kind MATCH (n:Entry {kindKey: kind}) RETURN string.join(collect(n.key + n.sum), '')`;
-  const all = await client.read<string>(cypher, { kinds: LABELS.map((label) => keyOf(repository, label)) });
+/** By key, of the entries that are to be compared. */
+async function sumsOf(client: GraphClient, { name, only }: Publication): Promise<Map<string, string>> {
+  const sumsBy = (property: string, values: readonly string[]): Promise<string> =>
+    client.read<string>(
+      `UNWIND $keys AS key MATCH (n:Entry {${property}: key}) RETURN string.join(collect(n.key + n.sum), '')`,
+      { keys: values.map((value) => keyOf(name, value)) },
+    );
+  const all = only
+    ? (await sumsBy('kindKey', ['Blob'])) + (await sumsBy('key', [...only]))
+    : await sumsBy('kindKey', LABELS);
   const sums = new Map<string, string>();
   for (let at = 0; at < all.length; at += KEY_LENGTH + SUM_LENGTH) {
     sums.set(all.slice(at, at + KEY_LENGTH), all.slice(at + KEY_LENGTH, at + KEY_LENGTH + SUM_LENGTH));
@@ -98,11 +111,12 @@ async function sumsOf(client: GraphClient, repository: string): Promise<Map<stri
 
 async function compare(
   client: GraphClient,
+  compared: readonly Entry[],
   entries: Map<string, Entry>,
   sums: Map<string, string>,
 ): Promise<Difference> {
   const [added, replaced, relinked, unsure]: [Entry[], Entry[], Entry[], Entry[]] = [[], [], [], []];
-  for (const entry of entries.values()) {
+  for (const entry of compared) {
     const sum = sums.get(entry.key) ?? '';
     if (sum[0] !== entry.sum[0]) {
       added.push(entry);

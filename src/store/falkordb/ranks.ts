@@ -1,6 +1,5 @@
 // One new call shifts every rank a little, so a repository's ranks are one blob, and not a property to rewrite on each node.
 import { hash } from 'node:crypto';
-import type { GraphNode } from '../../graph/model.ts';
 import { blobId } from './layout.ts';
 
 export const RANKS = blobId('ranks');
@@ -9,8 +8,8 @@ export const RANKS = blobId('ranks');
 const numberOf = (id: string): number => Number.parseInt(hash('sha1', id).slice(0, 13), 16);
 
 /** The numbers of the ranked ids in ascending order, and then their ranks. */
-export function packRanks(nodes: readonly Pick<GraphNode, 'id' | 'rank'>[]): Uint8Array {
-  const ranks = new Map(nodes.flatMap(({ id, rank }) => (rank === undefined ? [] : [[numberOf(id), rank] as const])));
+export function packRanks(ranked: readonly [id: string, rank: number][]): Uint8Array {
+  const ranks = new Map(ranked.map(([id, rank]) => [numberOf(id), rank]));
   const packed = new Float64Array(2 * ranks.size);
   packed.set(Float64Array.from(ranks.keys()).sort());
   for (let at = 0; at < ranks.size; at++) packed[ranks.size + at] = ranks.get(packed[at] as number) as number;

@@ -9,8 +9,13 @@ import { blobId, type Pushed } from './layout.ts';
 /** All the text of one kind of node, under the keys of the store that it comes from. */
 export interface TextIndex {
   documents: Map<number, Document>;
-  /** Ascending by term. */
-  lists: [Term, PostingList][];
+  /** How many postings there are. */
+  size: number;
+  /** Ascending. */
+  terms: Term[];
+  /** Where it is known: the only terms whose lists may differ from the server's. */
+  changed?: Term[];
+  listsOf(terms: Term[]): Promise<PostingList[]>;
 }
 
 type Document = [id: string, length: number];
@@ -33,23 +38,34 @@ export function documentTable(pages: readonly (Buffer | undefined)[]): DocumentT
   return pages.flatMap((page) => JSON.parse(page?.toString() ?? '[]'));
 }
 
-export function textBlobs(
+/** `kept` are the ids of the blobs that the server has as they should be, and that were not made. */
+export async function textBlobs(
   kind: TextKind,
-  { documents, lists }: TextIndex,
+  { documents, size, terms, changed, listsOf }: TextIndex,
   before: { table: DocumentTable; spread?: Spread },
-): { blobs: Blob[]; spread: Spread } {
+): Promise<{ blobs: Blob[]; kept: string[]; spread: Spread }> {
   const { table, numbers } = renumbered(documents, before.table);
-  const size = lists.reduce((sum, [, { keys }]) => sum + keys.length, 0);
   const spread = { buckets: bucketCount(size, before.spread?.buckets), pages: Math.ceil(table.length / PAGE) };
+  const all = Array.from({ length: spread.buckets }, (_, bucket) => bucket);
+  const stale = new Set(
+    changed && spread.buckets === before.spread?.buckets ? changed.map((term) => term % spread.buckets) : all,
+  );
+  const wanted = terms.filter((term) => stale.has(term % spread.buckets));
   const buckets = new Map<string, number[]>();
-  for (const [term, list] of lists) {
+  for (const [at, list] of (await listsOf(wanted)).entries()) {
+    const term = wanted[at] as Term;
     const id = bucketId(kind, term, spread);
     buckets.set(id, appendList(buckets.get(id) ?? [], term, list, numbers));
   }
   const pages = pageIds(kind, spread).map(
     (id, at): Blob => [id, JSON.stringify(table.slice(at * PAGE, (at + 1) * PAGE))],
   );
-  return { spread, blobs: [...pages, ...[...buckets].map(([id, all]): Blob => [id, toBytes(Uint32Array.from(all))])] };
+  const kept = all.flatMap((bucket) => (stale.has(bucket) ? [] : bucketId(kind, bucket, spread)));
+  return {
+    spread,
+    kept,
+    blobs: [...pages, ...[...buckets].map(([id, all]): Blob => [id, toBytes(Uint32Array.from(all))])],
+  };
 }
 
 function renumbered(

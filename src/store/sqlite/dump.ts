@@ -36,3 +36,18 @@ export function everyEdge(connection: Connection): GraphEdge[] {
   }
   return edges;
 }
+
+export function countEdges(connection: Connection): number {
+  return connection.value<number>('SELECT count(*) FROM edges') ?? 0;
+}
+
+export function everyRank(connection: Connection): [id: string, rank: number][] {
+  return connection.rows('SELECT id, rank FROM ranks CROSS JOIN nodes USING (n) CROSS JOIN ids USING (n)');
+}
+
+/** Also those that are no longer in use. */
+export function idsStartingWith(connection: Connection, prefix: string): string[] {
+  // No text in UTF-8 has this byte.
+  const sql = `SELECT id FROM ids WHERE id >= ?1 AND id < ?1 || CAST(x'ff' AS TEXT)`;
+  return connection.rows<[string]>(sql, prefix).flat();
+}

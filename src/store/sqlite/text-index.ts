@@ -51,6 +51,28 @@ export function allTerms(connection: Connection, kind: TextKind): Term[] {
   return terms.filter((term) => term !== LENGTH);
 }
 
+/** The terms of this kind among those that rows with these keys are for. */
+export function termsOfRows(kind: TextKind, keys: readonly number[]): Term[] {
+  const first = postingKey(TEXT_KINDS.indexOf(kind), 0, 0);
+  const own = keys.filter((key) => key >= first && key < first + postingKey(1, 0, 0));
+  return own.map((key) => Math.floor((key - first) / BLOCKS));
+}
+
+/** With those that hold the documents' lengths. */
+export function countPostings(connection: Connection, kind: TextKind): number {
+  const first = postingKey(TEXT_KINDS.indexOf(kind), 0, 0);
+  const sql = 'SELECT sum(length(entries)) / 4 FROM text_postings WHERE key >= ? AND key < ?';
+  return connection.value<number>(sql, first, first + postingKey(1, 0, 0)) ?? 0;
+}
+
+/** In the order of their keys. */
+export function allDocuments(connection: Connection, kind: TextKind): [key: number, id: string][] {
+  const first = TEXT_KINDS.indexOf(kind) * NUMBERS_PER_KIND;
+  const sql = `SELECT json_group_array(json_array(number - CAST(?1 AS INTEGER), id)) FROM text_documents
+    WHERE number >= ?1 AND number < ?2`;
+  return JSON.parse(connection.value<string>(sql, first, first + NUMBERS_PER_KIND) ?? '[]');
+}
+
 export function textReader(connection: Connection): TextReader {
   function list(kind: number, term: Term): PostingList {
     const first = postingKey(kind, term, 0);
