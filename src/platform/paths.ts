@@ -1,5 +1,5 @@
 import { realpathSync, writeFileSync } from 'node:fs';
-import { homedir } from 'node:os';
+import { homedir, tmpdir } from 'node:os';
 import { basename, dirname, join, resolve, sep } from 'node:path';
 import { UserError } from './errors.ts';
 import { readSmallFile, statOf } from './files.ts';
@@ -54,10 +54,11 @@ export function findRoot(start: string): string {
   }
 }
 
-/** Whether this is the home folder or the top of a file system, which hold far more than one project. */
+/** Whether this is the home folder, the temporary one or the top of a file system, which hold far more than one project. */
 export function isTooWide(folder: string): boolean {
-  const home = homedir();
-  return folder === dirname(folder) || folder === home || (!!statOf(home) && folder === realpathSync.native(home));
+  const isAt = (place: string): boolean =>
+    folder === place || (!!statOf(place) && folder === realpathSync.native(place));
+  return folder === dirname(folder) || isAt(homedir()) || isAt(tmpdir());
 }
 
 /** A name for a folder of ours that stands for `place`: readable, and unique to `place` and `salt`. */

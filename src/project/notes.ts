@@ -14,7 +14,8 @@ export function notesAt(folder: string, brain?: string): NoteStore {
     return notesIn(brainFolder(brain));
   }
   const root = findRoot(folder);
-  if (isTooWide(root)) throw new UserError(`${root} is a home or top folder, not a project: go into a project first`);
+  if (isTooWide(root))
+    throw new UserError(`${root} is a home, temporary or top folder, not a project: go into a project first`);
   return notesIn(lastingFolder(root));
 }
 

@@ -53,7 +53,8 @@ export class Project {
   /** The project around `folder`. Nothing is read or written until it is used. */
   static open(folder: string): Project {
     const root = findRoot(folder);
-    if (isTooWide(root)) throw new UserError(`${root} is a home or top folder, not a project: go into a project first`);
+    if (isTooWide(root))
+      throw new UserError(`${root} is a home, temporary or top folder, not a project: go into a project first`);
     return new Project(root);
   }
 

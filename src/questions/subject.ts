@@ -149,14 +149,14 @@ function byTitle(graph: GraphReader, text: string): Promise<GraphNode[]> {
   return graph.find({ names: [text] });
 }
 
-/** As in `click.core.Context` or `click.Context`, where the leading parts are folders or the file. */
+/** As in `click.core.Context` or `crate::walk::Walk`, where the leading parts are folders or the file. */
 function isQualifiedByModule(node: GraphNode, dotted: string): boolean {
   if (node.qualname === '' || !dotted.endsWith(`.${node.qualname}`)) return false;
-  const segments = node.path.split(/[/.]/);
+  const segments = ['crate', ...node.path.replaceAll('-', '_').split(/[/.]/)];
   return dotted
     .slice(0, -node.qualname.length - 1)
     .split('.')
-    .every((part) => segments.includes(part));
+    .every((part) => segments.includes(part.replaceAll('-', '_')));
 }
 
 async function byPath(graph: GraphReader, text: string): Promise<GraphNode[]> {

@@ -17,6 +17,9 @@ interface Parent {
   replaces?: boolean;
 }
 
+/** Puts in the values of the constants that a text of this file names. */
+type Fill = (path: string, text: string) => string;
+
 const joined = (...parts: string[]): string => `/${parts.filter(Boolean).join('/')}`.replace(/\/{2,}/g, '/');
 /** As a prefix, a lone slash adds nothing. */
 const nested = (...prefixes: string[]): string => joined(...prefixes.filter((prefix) => prefix !== '/'));
@@ -76,16 +79,16 @@ export function composeRoutes(files: ReadonlyMap<string, ResolvedRouting>): { no
     [...files].flatMap(([path, file]) => file.constants.map(([name, value]) => ({ path, name, value }))),
     ({ name }) => name,
   );
+  // A constant is known by its name alone, so the nearest counts. One that is not found is left out.
+  const fill: Fill = (path, text) =>
+    text.replace(CONSTANT_MARKS, (_, each) => nearestTo(path, constants.get(each) ?? [])[0]?.value ?? '');
   const nodes: GraphNode[] = [];
   const edges = new EdgeSet();
   const counts = new Map<string, number>();
   for (const [path, { routes }] of files)
     for (const route of routes)
       for (const prefix of prefixes.of(route.router)) {
-        // A constant is known by its name alone, so the nearest counts. One that is not found is left out.
-        const fill = (text: string): string =>
-          text.replace(CONSTANT_MARKS, (_, each) => nearestTo(path, constants.get(each) ?? [])[0]?.value ?? '');
-        const name = `${route.method} ${joined(fill(prefix), fill(route.path))}`;
+        const name = `${route.method} ${joined(fill(path, prefix), fill(path, route.path))}`;
         addTo(counts, symbolId(path, name), 1);
         const count = counts.get(symbolId(path, name));
         const id = symbolId(path, count === 1 ? name : `${name}#${count}`);
@@ -94,15 +97,22 @@ export function composeRoutes(files: ReadonlyMap<string, ResolvedRouting>): { no
         for (const { kind, to, lines = [], confidence } of route.edges)
           if (!route.handler?.includes(to)) for (const line of lines) edges.addAt(kind, id, to, line, confidence);
       }
-  if (nodes.length > 0) linkRequests(files, nodes, edges);
+  if (nodes.length > 0) linkRequests(files, nodes, edges, fill);
   return { nodes, edges: edges.edges };
 }
 
-function linkRequests(files: ReadonlyMap<string, ResolvedRouting>, routes: readonly GraphNode[], edges: EdgeSet): void {
+function linkRequests(
+  files: ReadonlyMap<string, ResolvedRouting>,
+  routes: readonly GraphNode[],
+  edges: EdgeSet,
+  fill: Fill,
+): void {
   const match = routeMatcher(routes);
   for (const [path, { requests }] of files)
     for (const { from, method, path: url, line } of requests) {
-      const nearest = nearestTo(path, match(method, url));
+      const filled = match(method, fill(path, url));
+      // What leads the URL may be a host, or a prefix that a proxy strips.
+      const nearest = nearestTo(path, filled.length > 0 ? filled : match(method, url.replace(CONSTANT_MARKS, '')));
       if (nearest.length <= MOST_MATCHES)
         for (const route of nearest) edges.addAt('REQUESTS', from, route.id, line, 'inferred');
     }

@@ -181,6 +181,22 @@ test('a URL finds its handler, and a change reaches routes, pages and tests', ()
   expect(project.json('impact', 'count').text).toContain('GET /stats');
 });
 
+test('a request may start with a constant, or give its URL among options', () => {
+  const project = tinyProject({
+    ...SHOP,
+    'settings.py': 'API = "/api"\n',
+    'test_users.py': `def test_prefix(client):\n    client.put(f"{settings.API}/users/1")
+def test_host(client):\n    client.put(f"{host}/api/users/1")\n`,
+    'page.ts': `export const generated = () => client.put<A, B>({\n  security: [{ type: 'http' }],\n  url: '/api/users/{id}',\n});
+export const before = () => axios({ method: 'put', url: '/api/users/1' });
+export const after = () => axios({ url: '/api/users/1', method: 'put' });
+export const reads = () => axios({ url: '/api/users/1' });
+export const link = () => menu({ method: 'put', url: '/api/users/1' });`,
+  });
+  const callers = project.json('callers', 'PUT /api/users/1').text.match(/(?<=:\d+ )\w+/g);
+  expect(callers.sort()).toEqual(['after', 'before', 'generated', 'test_host', 'test_prefix']);
+});
+
 test('routes and requests follow edits as a fresh build has them', () => {
   const project = tinyProject(SHOP);
   const edits = [

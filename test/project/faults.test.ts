@@ -56,9 +56,9 @@ test('answers with no git program, and says how it listed the files', () => {
   expect(exported.stdout).not.toContain('hidden');
 });
 
-test('refuses a home folder, in one line', () => {
+test.each(['HOME', 'TMPDIR'])('refuses the folder that is %s, in one line', (variable) => {
   const { root, run } = tinyProject(FILES, { git: false });
-  const { status, stderr } = run(['index'], { env: { ...process.env, HOME: root } });
+  const { status, stderr } = run(['index'], { env: { ...process.env, [variable]: root } });
   expect([status, stderr]).toEqual([1, expect.stringMatching(/^codelore: .* not a project.*\n$/)]);
   expect(existsSync(join(root, '.codelore'))).toBe(false);
 });

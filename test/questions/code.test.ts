@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { askHere } from '../../src/project/ask.ts';
 import { askableProject } from '../support/ask.ts';
+import { tinyProject } from '../support/project.ts';
 
 const shop = askableProject({
   '.gitignore': '.env\n',
@@ -228,4 +229,10 @@ test('co_changes puts code first, for a file or a symbol in it', async () => {
     /^2 files changed with a.py:\nb.py \(3 commits.*\nNot code:\nNEWS.md \(4/,
   );
   expect(await text('co_changes', 'a')).toBe(await text('co_changes', 'a.py'));
+});
+
+test('a symbol is found by its path as Rust writes it', () => {
+  const project = tinyProject({ 'file-walker/src/walk.rs': 'pub struct Walk;\n' });
+  for (const path of ['crate::walk::Walk', 'file_walker::Walk'])
+    expect(project.json('node', path).text).toContain('pub struct Walk');
 });
