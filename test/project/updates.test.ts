@@ -96,7 +96,8 @@ test('closing a project in the middle of an update frees the lock, and loses not
   onTestFinished(() => clock.mockRestore());
   const progress = [];
   await project.refresh({ onProgress: (text) => progress.push(text) === 1 && project.close() });
-  expect(progress[0]).toBe('Reading files: 1 of 1');
+  // Files that were written just before the last build are read again too.
+  expect(progress[0]).toMatch(/^Reading files: 1 of \d$/);
   expect(await functions()).toContain('late.py::late');
 });
 
