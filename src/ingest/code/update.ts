@@ -14,7 +14,7 @@ import { type FileRecord, Ledger } from '../../store/sqlite/ledger.ts';
 import { Crew } from './crew.ts';
 import type { FactsCache } from './facts-cache.ts';
 import { decodeFacts, encodeFacts, publicationsOf } from './facts-codec.ts';
-import { copyLedger } from './ledger-copy.ts';
+import { copyLedger, sourceFromCopy } from './ledger-copy.ts';
 import { Linker } from './linker.ts';
 import { extractorOf, type FileContent, type FileResult, type ReadTask, readFiles, termsOf } from './read-file.ts';
 import { meet } from './reads.ts';
@@ -70,6 +70,8 @@ export class Update {
     expectLittleWasm(plan.isSmall && isShortLived());
     const crew = new Crew(plan.readers, plan.youngHeapMegabytes);
     const trailFolder = dirname(this.changes.connection.file);
+    // With an empty event loop, Node waits for all of V8's background work, such as optimising a grammar.
+    const awake = setInterval(() => {}, 1000);
     try {
       for (const path of removed) {
         this.replace(path, this.ledger.file(path), undefined);
@@ -81,6 +83,7 @@ export class Update {
       this.routes.apply();
       return { changed: this.changed, parsed: this.parsed.size, resolved };
     } finally {
+      clearInterval(awake);
       crew.shrink(0);
       this.endTuning?.();
       clearTrails(trailFolder);
@@ -202,8 +205,11 @@ export class Update {
     if (paths.length + this.chores.length === 0) return 0;
     if (this.chores.length > 0) this.chores.push(() => this.changes.finish());
     const used = [...this.usedLanguages];
-    if (crew.size > 0) crew.tellAll(copyLedger(this.ledger, used));
-    const linker = new Linker(await openWorkspace(this.ledger, this.cache, used), this.cache);
+    // A build looks up so much that a copy of the ledger pays on this thread too.
+    const copy = this.isFirst || crew.size > 0 ? copyLedger(this.ledger, used) : undefined;
+    if (copy) crew.tellAll(copy);
+    const source = copy ? sourceFromCopy(copy) : this.ledger;
+    const linker = new Linker(await openWorkspace(source, this.cache, used), this.cache);
     const pace = pacer('Linking files', paths.length, this.onProgress);
     let done = 0;
     const linked = crew.share(linkTasks(paths), (task) => linker.link(task.paths), this.chores);
