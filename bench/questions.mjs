@@ -2,7 +2,9 @@
 // `--team` pushes it to a FalkorDB of its own (see scripts/install-falkordb.sh), and asks that.
 // Before each run the index is written to, as by a save, so that no row is remembered. `--repeat` leaves that out.
 // A way to ask is one entry in `frontEnds`. The folder gets an index; everything else that is stored goes to a scratch folder.
-import { spawnSync } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
@@ -30,16 +32,21 @@ const home = mkdtempSync(join(tmpdir(), 'lore-'));
 const server = values.team ? await startFalkor() : undefined;
 const store = server ? ['--team'] : [];
 const env = {
-  ...process.env,
+  PATH: process.env.PATH,
+  HOME: home,
+  CODELORE_TOKEN: randomUUID(),
   FALKORDB_URL: server?.url,
-  CODELORE_HOME: home,
+  CODELORE_HOME: join(home, 'data'),
   CODELORE_NO_DAEMON: values.daemon ? undefined : '1',
 };
 
-function codelore(...args) {
+const codelore = (...args) => run(args);
+
+function run(args, input) {
   const { status, stdout, stderr, error } = spawnSync(process.execPath, [program, ...args], {
     cwd,
     env,
+    input,
     encoding: 'utf8',
     maxBuffer: 2 ** 28,
   });
@@ -47,7 +54,7 @@ function codelore(...args) {
   return stdout;
 }
 
-/** Each starts a way to ask, and gives `ask(question, input)`, which returns the answer's text, and `close()`. */
+/** Each starts a way to ask, and gives `ask(question, input)`, which returns the answer's text, `close()`, and `only` if it has few questions. */
 const frontEnds = {
   cli: async () => ({
     ask: ({ name, parameters }, input) =>
@@ -72,6 +79,29 @@ const frontEnds = {
       close: () => client.close(),
     };
   },
+
+  async http() {
+    const child = spawn(process.execPath, [program, 'serve', '--port', '0', '--no-open', ...store], { cwd, env });
+    const { origin } = new URL(/http\S+/.exec(await once(child.stdout, 'data'))[0]);
+    const headers = { Authorization: `Bearer ${env.CODELORE_TOKEN}`, 'Content-Type': 'application/json' };
+    return {
+      async ask({ name }, input) {
+        const request = { method: 'POST', headers, body: JSON.stringify(input) };
+        const { text, error } = await (await fetch(`${origin}/api/questions/${name}`, request)).json();
+        if (error) throw new Error(error);
+        return text;
+      },
+      close: () => child.kill() && once(child, 'exit'),
+    };
+  },
+
+  // A session is told nothing twice, so each prompt is a new session's.
+  hook: async () => ({
+    only: server ? [] : ['context'],
+    ask: (_, { query: prompt }) =>
+      run(['hook'], JSON.stringify({ hook_event_name: 'UserPromptSubmit', session_id: randomUUID(), cwd, prompt })),
+    close() {},
+  }),
 };
 
 /** The most called of the load-bearing symbols is the hardest subject, and one far down the ranking a usual one. */
@@ -82,12 +112,15 @@ function pickSubjects() {
   return { usual: symbols[Math.floor(symbols.length / 2)], hub };
 }
 
+const expertOn = (path) => JSON.parse(codelore('who-knows', path, '--json')).people[0]?.id ?? 'nobody';
+
 function inputFor({ name: question, parameters }, subject, other) {
   if (question === 'cypher')
     return {
       query: 'MATCH (c)-[:CALLS]->(:Function {id: $id}) RETURN c.id',
       params: JSON.stringify({ id: subject.id }),
     };
+  if (question === 'impact_of_leaving') return { person: expertOn(subject.path) };
   if (parameters.some(({ name }) => name === 'from')) return { from: subject.id, to: other.id };
   const words = subject.qualname.replace(/(?<=[a-z])(?=[A-Z])|[._]+/g, ' ').trim();
   const given = parameters.filter(({ name, required, isSubject }) => required || (isSubject && name !== 'in'));
@@ -119,8 +152,8 @@ async function measure() {
   );
   const rows = Object.fromEntries(asked.map(({ name }) => [name, {}]));
   for (const [way, start] of Object.entries(frontEnds)) {
-    const { ask, close } = await start();
-    for (const question of asked) {
+    const { ask, close, only } = await start();
+    for (const question of asked.filter(({ name }) => only?.includes(name) ?? true)) {
       const row = rows[question.name];
       const inputs = { [way]: inputFor(question, usual, hub), [`${way}, hub`]: inputFor(question, hub, usual) };
       for (const [column, input] of Object.entries(inputs)) {

@@ -38,12 +38,15 @@ const STEPS: Partial<Record<EdgeKind, [string, string]>> = {
   RELEASED_IN: ['was released in', 'released'],
 };
 const MOST_VISITED = 200_000;
+const EDGES_AT_ONCE = 3000;
+/** A frontier's edges are estimated from this many of its ids. */
+const MOST_COUNTED = 200;
 
 interface Search {
   /** The edge by which each id was reached. The starts have none. */
   reachedBy: Map<string, GraphEdge | undefined>;
   frontier: string[];
-  /** How many edges leave the frontier, once that has been counted. */
+  /** About how many edges leave the frontier, once that has been counted. */
   cost?: number;
   directions: readonly ('out' | 'in')[];
 }
@@ -130,10 +133,12 @@ async function costOf(
   { frontier, directions }: Search,
   kinds: readonly EdgeKind[],
 ): Promise<number> {
-  const counts = await Promise.all(directions.map((direction) => graph.countEdges(frontier, direction, kinds)));
+  const stride = Math.max(Math.ceil(frontier.length / MOST_COUNTED), 1);
+  const sample = frontier.filter((_, at) => at % stride === 0);
+  const counts = await Promise.all(directions.map((direction) => graph.countEdges(sample, direction, kinds)));
   return sumOf(
     counts.flatMap((byId) => [...byId.values()]),
-    (count) => count,
+    (count) => count * stride,
   );
 }
 
@@ -152,20 +157,33 @@ async function connect(
     for (const side of [forward, backward]) side.cost ??= await costOf(graph, side, kinds);
     const [near, far] = Number(forward.cost) <= Number(backward.cost) ? [forward, backward] : [backward, forward];
     if (taken === mostSteps || near.frontier.length === 0 || near.reachedBy.size > MOST_VISITED) return undefined;
-    const next: string[] = [];
-    for (const direction of near.directions) {
-      for (const edge of await graph.edges(near.frontier, direction, kinds)) {
-        const id = direction === 'out' ? edge.to : edge.from;
-        if (near.reachedBy.has(id) || isHub(id)) continue;
-        near.reachedBy.set(id, edge);
-        next.push(id);
-      }
-    }
-    Object.assign(near, { frontier: next, cost: undefined });
-    meeting = next.find((id) => far.reachedBy.has(id));
+    meeting = await widen(graph, near, far, kinds, isHub);
   }
   const [head, tail] = [walkBack(forward, meeting), walkBack(backward, meeting)];
   return { ids: [...head.ids.reverse(), meeting, ...tail.ids], edges: [...head.edges.reverse(), ...tail.edges] };
+}
+
+/** Takes one step, and gives an id that both sides have reached as soon as there is one. */
+async function widen(
+  graph: GraphReader,
+  near: Search,
+  far: Search,
+  kinds: readonly EdgeKind[],
+  isHub: (id: string) => boolean,
+): Promise<string | undefined> {
+  const { frontier } = near;
+  const batch = Math.ceil(frontier.length / Math.ceil(Number(near.cost) / EDGES_AT_ONCE || 1));
+  Object.assign(near, { frontier: [], cost: undefined });
+  for (const direction of near.directions)
+    for (let at = 0; at < frontier.length; at += batch)
+      for (const edge of await graph.edges(frontier.slice(at, at + batch), direction, kinds)) {
+        const id = direction === 'out' ? edge.to : edge.from;
+        if (near.reachedBy.has(id) || isHub(id)) continue;
+        near.reachedBy.set(id, edge);
+        if (far.reachedBy.has(id)) return id;
+        near.frontier.push(id);
+      }
+  return undefined;
 }
 
 function walkBack({ reachedBy }: Search, start: string): { ids: string[]; edges: GraphEdge[] } {

@@ -136,7 +136,8 @@ export class SqliteReader implements GraphReader {
   }
 
   async allEdges(kinds: readonly EdgeKind[]): Promise<GraphEdge[]> {
-    const sql = `SELECT ${EDGE} FROM edges e CROSS JOIN ids s ON s.n = e.source CROSS JOIN ids t ON t.n = e.target
+    // Going through the ids in their order leaves only each one's own edges to sort.
+    const sql = `SELECT ${EDGE} FROM ids s CROSS JOIN edges e ON e.source = s.n CROSS JOIN ids t ON t.n = e.target
       WHERE e.kind IN ${kindList(EDGE_KINDS, kinds)} ${EDGE_ORDER}`;
     return this.connection.rows<[string]>(sql).map(toEdge);
   }
