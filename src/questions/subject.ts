@@ -152,11 +152,13 @@ function byTitle(graph: GraphReader, text: string): Promise<GraphNode[]> {
 /** As in `click.core.Context` or `crate::walk::Walk`, where the leading parts are folders or the file. */
 function isQualifiedByModule(node: GraphNode, dotted: string): boolean {
   if (node.qualname === '' || !dotted.endsWith(`.${node.qualname}`)) return false;
-  const segments = ['crate', ...node.path.replaceAll('-', '_').split(/[/.]/)];
+  // A private package, such as `_pytest`, is imported through its public namesake.
+  const plain = (name: string): string => name.replaceAll('-', '_').replace(/^_+/, '');
+  const segments = ['crate', ...node.path.split(/[/.]/).map(plain)];
   return dotted
     .slice(0, -node.qualname.length - 1)
     .split('.')
-    .every((part) => segments.includes(part.replaceAll('-', '_')));
+    .every((part) => segments.includes(plain(part)));
 }
 
 async function byPath(graph: GraphReader, text: string): Promise<GraphNode[]> {

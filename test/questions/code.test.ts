@@ -231,6 +231,11 @@ test('co_changes puts code first, for a file or a symbol in it', async () => {
   expect(await text('co_changes', 'a')).toBe(await text('co_changes', 'a.py'));
 });
 
+test('a symbol of a private package is found by its public name', () => {
+  const project = tinyProject({ '_tool/checks.py': 'def expect(): pass\n' });
+  expect(project.json('node', 'tool.expect').text).toContain('def expect()');
+});
+
 test('a symbol is found by its path as Rust writes it', () => {
   const project = tinyProject({ 'file-walker/src/walk.rs': 'pub struct Walk;\n' });
   for (const path of ['crate::walk::Walk', 'file_walker::Walk'])
