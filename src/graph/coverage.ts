@@ -103,3 +103,7 @@ export function textOf(node: GraphNode, lines: readonly string[]): number[] {
   if (node.kind === 'File') return [createHash('sha1').update(lines.join('\n')).digest().readUIntBE(0, 6)];
   return lines.slice(node.line - 1, node.endLine).map(lineHash);
 }
+
+/** Code that starts a process, which in a test is most often the project's own program. */
+export const SPAWNS =
+  /sys\.executable|subprocess\.(run|Popen|call|check_\w+)\(|\bexec\.Command|\b(execa|fork|(?<!::)spawn|execFile)(Sync)?\(|\bexecSync\(|\bCommand::(new|cargo_bin)\(|\bProcessBuilder\(/;

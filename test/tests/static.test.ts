@@ -137,6 +137,37 @@ describe('with no recording', () => {
     expect(ids('add')).toEqual(['one.test.ts', 'two.test.ts::two > a']);
   });
 
+  test('a test that starts a process may run any change, and one that drives a browser leaves it in doubt', () => {
+    const { ids, json } = shop({
+      'Cargo.toml': '[package]\nname = "tool"\n',
+      'src/main.rs': 'fn show() {}\nfn sum() {}\n#[test]\nfn adds() {\n    sum();\n}\n',
+      'tests/cli.rs': `fn run() {\n    Command::new(env!("CARGO_BIN_EXE_tool"));\n}
+#[test]\nfn prints() {\n    run();\n}\n#[test]\nfn idles() {}\n`,
+      'page.ts': 'export function render() {}\n',
+      'page.spec.ts': `import { test } from '@playwright/test';\ntest('opens', ({ page }) => page.goto('/'));\n`,
+    });
+    expect(ids('show')).toEqual(['tests/cli.rs::prints']);
+    expect(json('tests', 'sum')).toMatchObject({ tests: [{ id: 'src/main.rs::adds' }], affected: 2 });
+    expect(json('tests', 'render').verdict).toBe('unknown');
+  });
+
+  test('a fake leads to the tests that make it, and not to all that use its interface', () => {
+    const { ids } = shop({
+      'app.py': `def tidy(): pass\nclass Mail:\n    def send(self): pass\ndef notify(mail: Mail):\n    mail.send()\n`,
+      'test_app.py': `from app import *\nclass Fake(Mail):\n    def send(self):\n        tidy()
+def test_fake():\n    notify(Fake())\ndef test_real():\n    notify(Mail())\n`,
+    });
+    expect(ids('tidy')).toEqual(['test_app.py::test_fake']);
+  });
+
+  test('a handler that a test requests is not untested', () => {
+    const { json } = shop({
+      'app.py': `from flask import Flask\napp = Flask("a")\n@app.get("/a")\ndef a():\n    return 1\n@app.get("/b")\ndef b():\n    return 2\n`,
+      'test_app.py': 'def test_a(client):\n    client.get("/a")\n',
+    });
+    expect(json('untested').functions.map(({ id }) => id)).toEqual(['app.py::b']);
+  });
+
   test('untested lists what no test reaches', () => {
     expect(
       shop()

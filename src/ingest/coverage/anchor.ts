@@ -4,6 +4,7 @@ import {
   functionOf,
   type RecordedTest,
   type Recording,
+  SPAWNS,
   type SymbolCoverage,
   type TestName,
   testKey,
@@ -53,9 +54,6 @@ export async function anchor(measurement: Measurement, code: Code): Promise<Reco
   }
   return { tests, symbols };
 }
-
-const SPAWNS =
-  /sys\.executable|subprocess\.(run|Popen|call|check_\w+)\(|\bexec\.Command|\b(execa|fork|spawn|execFile)(Sync)?\(|\bexecSync\(/;
 
 /** The tests and test helpers that start a process, which is most often the project's own program. */
 function spawners({ nodes, lines }: SourceFile, coverage: readonly SymbolCoverage[]): SymbolCoverage[] {

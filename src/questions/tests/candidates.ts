@@ -37,6 +37,8 @@ export interface Candidate extends Unit {
 const UNRECORDED = 0.3;
 const SKIPPED = 0.01;
 const UNSEEN = 1e-6;
+/** Below the weight of any path, however long. */
+const NO_PATH = 1e-100;
 const MOST_SEARCHED = 50;
 
 const REQUIRED: readonly Basis[] = ['edited', 'always'];
@@ -120,6 +122,13 @@ export class Candidates {
       const node = this.nodes.get(id);
       if (node?.path === path) this.offer({ path, name, node, basis, weight: UNSEEN });
     }
+  }
+
+  /** The tests that start a process, where no recording says which those are. */
+  async addSpawning(tests: readonly GraphNode[]): Promise<void> {
+    const own = tests.filter((node) => !declarerOf(node));
+    for (const [node, names] of await namesOf(this.context.graph, own))
+      for (const name of names) this.offer({ ...name, node, basis: 'spawns', weight: NO_PATH });
   }
 
   async addOthers({ symbols, otherFiles }: Change, alwaysRun: readonly string[]): Promise<void> {

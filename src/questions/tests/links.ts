@@ -118,9 +118,16 @@ export class Links {
 
   private async linksOf(node: GraphNode, { incoming, outgoing, unresolved }: Surroundings): Promise<Link[]> {
     const links: Link[] = [];
+    const definition = incoming.find((edge) => edge.kind === 'DEFINES');
+    const owner = definition && this.nodes.get(definition.from);
+    // The product runs a fake's method only for the tests that make that fake, and those are reached through its class.
+    const isFake = node.role === 'test' && owner?.kind === 'Class';
+    let servesProduct = false;
     const link = (id: string, relation: Relation, edge?: GraphEdge): void => {
       const other = this.nodes.get(id);
-      if (other && id !== node.id) links.push({ node: other, relation, edge });
+      if (!other || id === node.id) return;
+      if (isFake && other.role !== 'test' && (relation === 'standIn' || relation === 'guess')) servesProduct = true;
+      else links.push({ node: other, relation, edge });
     };
     for (const edge of incoming) {
       const isOwnFile = edge.kind === 'USES' && edge.from === node.path;
@@ -136,10 +143,9 @@ export class Links {
     }
 
     if (node.kind === 'Test') link(declarerOf(node) ?? '', 'standIn');
-    const definition = incoming.find((edge) => edge.kind === 'DEFINES');
-    const owner = definition && this.nodes.get(definition.from);
     if (owner && node.props?.constructs) link(owner.id, 'standIn', definition);
-    else if (owner && (await this.isRunByOwner(node, owner, isUsed))) link(owner.id, 'owner', definition);
+    else if (owner && (await this.isRunByOwner(node, owner, isUsed && !servesProduct)))
+      link(owner.id, 'owner', definition);
     return links;
   }
 

@@ -57,16 +57,17 @@ export async function order(graph: GraphReader, change: Change, affected: Affect
   const optional = byWeight.filter((candidate) => !isRequired(candidate));
   const least = (optional[0]?.weight ?? 0) * (optional[0]?.basis === 'measured' ? UNLIKELY : 0);
   const likely = optional
-    .filter(({ weight }) => weight >= least)
+    .filter(({ weight, basis }) => weight >= least && (basis !== 'spawns' || optional[0]?.basis === 'spawns'))
     .slice(0, affected.isPart ? MOST_RANKED_OF_A_PART : MOST_RANKED);
 
   const entries = await entriesOf(graph, likely, change, affected);
   const picks = spread(entries, limit === undefined ? undefined : limit - required.length);
   const rest = entries.filter((entry) => !picks.includes(entry)).sort((a, b) => scoreOf(b) - scoreOf(a));
+  const ranked = new Set(likely);
   const tests = [
     ...required,
     ...[...picks, ...rest].map(({ candidate }) => candidate),
-    ...optional.slice(likely.length),
+    ...optional.filter((candidate) => !ranked.has(candidate)),
   ];
   return { tests, sampled: Math.min(Math.max(required.length + picks.length, limit ?? 0), tests.length) };
 }

@@ -5,6 +5,7 @@ import { readSettings } from '../../platform/settings.ts';
 import type { Context } from '../question.ts';
 import { type Candidate, Candidates } from './candidates.ts';
 import type { Change, ChangedSymbol } from './change.ts';
+import { hasBrowserTests, spawningTests } from './from-outside.ts';
 import { Links, type Step } from './links.ts';
 import { MeasuredWalk } from './measured-reach.ts';
 import type { Recorded, Staleness } from './recorded.ts';
@@ -15,7 +16,7 @@ export interface Affected {
   candidates: Candidate[];
   /** Changed code of the product from which no test is reached. */
   unreached: GraphNode[];
-  /** True when nothing was found, and the graph knows no test in the language of some changed code. */
+  /** True when nothing was found, and in the language of some changed code no test is known or one drives a browser. */
   isBlind: boolean;
   /** True when the walk stopped with enough for a sample, so that more tests could be affected. */
   isPart: boolean;
@@ -57,10 +58,14 @@ export async function affectedTests(
     await selection.addUnseen(seeds, tests);
     await selection.addStatic(named, true);
   }
+  const recordedFamilies = familiesOf(recorded?.tests ?? []);
+  for (const family of isPart ? [] : familiesOf(seeds.filter(isProduct))) {
+    if (!recordedFamilies.has(family)) await selection.addSpawning(await spawningTests(context.graph, sources, family));
+  }
   await selection.addOthers(change, await alwaysRun(context));
 
   const candidates = selection.list();
-  const isBlind = candidates.length === 0 && !(await knowsTestsFor(context, seeds));
+  const isBlind = candidates.length === 0 && !(await seesAllTests(context, sources, seeds));
   const unreached = unreachedOf(change.symbols, links, recorded, isPart);
   return {
     candidates,
@@ -75,10 +80,19 @@ export async function affectedTests(
   };
 }
 
-async function knowsTestsFor({ graph }: Context, nodes: readonly GraphNode[]): Promise<boolean> {
+const isProduct = ({ role, kind }: GraphNode): boolean => role !== 'test' && kind !== 'Test';
+
+function familiesOf(items: readonly { path: string }[]): Set<string> {
+  return new Set([...new Set(items.map(({ path }) => path))].map(familyOf));
+}
+
+async function seesAllTests({ graph }: Context, sources: Sources, nodes: readonly GraphNode[]): Promise<boolean> {
   if (nodes.length === 0) return true;
-  const families = new Set((await graph.find({ kinds: ['Test'] })).map(({ path }) => familyOf(path)));
-  return nodes.every(({ path }) => families.has(familyOf(path)));
+  const tested = familiesOf(await graph.find({ kinds: ['Test'] }));
+  for (const family of familiesOf(nodes.filter(isProduct))) {
+    if (await hasBrowserTests(graph, sources, family)) return false;
+  }
+  return nodes.every(({ path }) => tested.has(familyOf(path)));
 }
 
 /** Where the language is recorded, what no test ran. Elsewhere, what no path leads to from a test. */
@@ -88,7 +102,7 @@ function unreachedOf(
   recorded: Recorded | undefined,
   isPart: boolean,
 ): GraphNode[] {
-  const families = new Set([...new Set(recorded?.tests.map(({ path }) => path))].map(familyOf));
+  const families = familiesOf(recorded?.tests ?? []);
   const leadsToTest = (start: GraphNode): boolean => {
     const seen = new Set([start]);
     for (const node of seen) {

@@ -66,13 +66,13 @@ async function changeAskedAbout({ symbol, file, base }: Input, context: Context)
 
 function headline(data: TestSelection, given: Input): string {
   const { verdict, changed, otherFiles, affected, sampled, recording, truncated } = data;
-  const what = some([...changed.map(title), ...otherFiles], 4);
+  const what = some([...new Set(changed.map(title)), ...otherFiles], 4);
   if (verdict === 'affected') {
     const total = `${truncated ? 'at least ' : ''}${plural(affected, 'test')}`;
     const count = given.all || (sampled === affected && !truncated) ? total : `${sampled} of ${total}`;
     return `${count} for ${what || 'the change'}:`;
   }
-  if (verdict === 'unknown') return `Cannot tell which tests ${what} affects: the graph knows no test that could.`;
+  if (verdict === 'unknown') return `Cannot tell which tests ${what} affects: no path leads there from a known test.`;
   if (!what) return `No test is affected: no code has changed${given.base ? ` since ${given.base}` : ''}.`;
   return `No test is affected by ${what}${recording ? '' : ', as far as the static graph shows'}.`;
 }
@@ -80,7 +80,7 @@ function headline(data: TestSelection, given: Input): string {
 function reasonFor({ basis, via, guessed }: TestPick): string {
   if (basis === 'edited') return 'new or edited';
   if (basis === 'always') return 'always run';
-  if (basis === 'spawns') return 'starts a process, which is not measured';
+  if (basis === 'spawns') return 'starts a process, which may run the change';
   if (basis === 'skipped') return 'was skipped when recorded';
   if (basis === 'follows') return 'runs after an affected test that opens files';
   if (basis === 'widened') return `${via[0]} changed`;
@@ -98,12 +98,12 @@ function functionRow(cases: readonly TestPick[]): string {
   return `${runnerId(functionOf(first))} (${plural(cases.length, 'case')}; ${reasonFor(first)})`;
 }
 
-function footnotes({ verdict, unreached, recording }: TestSelection): string[] {
+function footnotes({ verdict, tests, unreached, recording }: TestSelection): string[] {
   if (verdict !== 'affected') return recording && unreached.length > 0 ? [describeStaleness(recording)] : [];
   return [
     ...(unreached.length > 0
       ? [
-          `No test runs ${some(
+          `No test ${tests.some(({ basis }) => basis === 'spawns') ? 'is seen to run' : 'runs'} ${some(
             unreached.map((node) => row(node)),
             5,
           )}.`,

@@ -140,6 +140,8 @@ async function reachedFromTests(graph: GraphReader, functions: readonly GraphNod
     'IMPORTS',
     'OVERRIDES',
     'DEFINES',
+    'HANDLES',
+    'REQUESTS',
   ])) {
     const part = byId.get(to);
     if (kind === 'OVERRIDES') link(to, from);
