@@ -89,6 +89,33 @@ test('pull requests come from merges and squashes, and releases from tags', asyn
   expect(await pairs('CLOSES')).toEqual([`commit:${squash} > issue:2`]);
 });
 
+test('two pull requests under one number, from before and after a move, stay two', async () => {
+  const repo = story();
+  repo.git('remote', 'add', 'origin', 'https://github.com/acme/shop');
+  repo.commit(ADA, 'Start', { 'a.py': prose('a') });
+  const { merge } = repo.pull(4, 'Add b', CY, () => repo.commit(BOB, 'Add b', { 'b.py': prose('b') }));
+  const revert = repo.commit(CY, 'Drop b\n\nReverts #4', { 'b.py': null });
+  repo.git('branch', '--delete', 'pull-4');
+  repo.pull(4, 'Add c', BOB, () => repo.commit(ADA, 'Add c', { 'c.py': prose('c') }));
+  const followUp = repo.commit(ADA, 'Mend c (#4)', { 'c.py': prose('c', 'mended') });
+  const { pairs } = await historyOf(repo.root);
+  const earlier = `pr:4~${merge.slice(0, 7)}`;
+  expect(await pairs('MERGED')).toEqual(['person:@bnoyce > pr:4', `person:cy@example.com > ${earlier}`]);
+  expect(await pairs('REVERTS')).toEqual([`commit:${revert} > ${earlier}`]);
+  expect(await pairs('PART_OF')).toContain(`commit:${followUp} > pr:4`);
+  expect((await repo.ask('decision_trail', 'c.py')).text).toContain('/pull/4');
+  expect((await repo.ask('decision_trail', 'b.py')).text).not.toContain('/pull/4');
+});
+
+test('a subject may say in passing which commits it reverts', async () => {
+  const repo = story();
+  const [a, b] = ['a', 'b'].map((name) => repo.commit(ADA, `Add ${name}`, { [`${name}.py`]: prose(name) }));
+  repo.commit(BOB, `Mend a without reverting ${a}`, { 'a.py': prose('a', 'mended') });
+  const revert = repo.commit(BOB, `Fix the hang by reverting ${a} and ${b}`, { 'a.py': null, 'b.py': null });
+  const { pairs } = await historyOf(repo.root);
+  expect(await pairs('REVERTS')).toEqual([a, b].map((hash) => `commit:${revert} > commit:${hash}`).sort());
+});
+
 test('after any series of commits, merges, rebases, resets and checkouts, the graph equals a fresh one', async () => {
   const name = fc.constantFrom('a.py', 'b.py', 'lib/c.py', 'lib/d.py');
   const operation = fc.record({

@@ -60,9 +60,14 @@ export function addDiscussions(rows: Rows, timeline: Timeline, pulls: Pulls, ros
     if (author) reviews.add(new Set([...verdicts.keys(), ...(merger ? [merger] : [])]), author, id, time);
   }
 
-  for (const pull of pulls.byNumber.values()) {
-    const { id, number, title, thread, author, time } = pull;
-    const props = { number, state: thread?.state ?? 'merged', ...(thread && { url: thread.url }) };
+  for (const pull of [...pulls.byNumber.values(), ...pulls.displaced]) {
+    const { id, number, title, thread, author, time, isDisplaced } = pull;
+    const props = {
+      number,
+      state: thread?.state ?? 'merged',
+      ...(thread && { url: thread.url }),
+      ...(isDisplaced && { displaced: true }),
+    };
     const doc = thread?.body ? clip(thread.body, MOST_BODY) : undefined;
     rows.node(plainNode('PullRequest', id, nameOf(number), { signature: title, doc, time, props }));
     if (author) rows.edge('AUTHORED', author.id, id, { time });

@@ -16,6 +16,10 @@ export interface PullClaim {
 const MAX_REASON = 400;
 const REVERT_TITLE = /^(?:\w+(?:\([^)]*\))?: *)?(?:partial(?:ly)? )?(?:revert(?:s|ed|ing)?|roll(?:ed)? ?back)\b/i;
 const REVERTED_COMMIT = /\b(?:this (?:partially )?reverts|^reverts?:?)\s+(?:commit\s+)?([0-9a-f]{7,64})\b/gim;
+/** As in "Fix the hang by reverting 894714a and 00cc734". */
+const REVERTED_IN_TITLE =
+  /(?<!(?:\bnot|n't|\bof|\bwithout) )\brevert(?:s|ing)? (?:commits? )?((?:[0-9a-f]{7,64}\b(?:,| and|, and)? ?)+)/i;
+const HASH = /\b(?=[a-f]*\d)[0-9a-f]{7,64}\b/g;
 const REVERTED_PULL =
   /(?:\bthis reverts|^(?:\* )?reverts?:?) +(?:PR |pull request )?([\w.-]+\/[\w.-]+)?#(\d{1,9})\b/gim;
 const REVERT_BOILERPLATE =
@@ -45,15 +49,17 @@ export function pullClaim(subject: string, body: string, isMerge: boolean): Pull
 /** `repository`, as `owner/name`, lets a revert of another repository's pull request be told from one of its own. */
 export function revertClaim(title: string, body: string, repository?: string): RevertClaim | undefined {
   const titled = REVERT_TITLE.test(title);
-  if (!titled && !/revert/i.test(body)) return undefined;
+  const inTitle = titled ? undefined : REVERTED_IN_TITLE.exec(title)?.[1];
+  if (!titled && !inTitle && !/revert/i.test(body)) return undefined;
   const quoted = titled ? /"(.+)"/.exec(title)?.[1] : undefined;
   const hashes = [...body.matchAll(REVERTED_COMMIT)].map((match) => match[1] as string);
   const pulls = [...body.matchAll(REVERTED_PULL)]
     .filter(([, owner]) => !owner || !repository || owner.toLowerCase() === repository.toLowerCase())
     .map((match) => Number(match[2]));
+  hashes.push(...(inTitle?.match(HASH) ?? []));
   if (titled && !quoted) {
     const own = title.replace(/\(#\d+\)$/, '');
-    hashes.push(...(own.match(/\b(?=[a-f]*\d)[0-9a-f]{7,64}\b/g) ?? []));
+    hashes.push(...(own.match(HASH) ?? []));
     pulls.push(...[...own.matchAll(REVERTED_PULL)].map((match) => Number(match[2])));
   }
   if (!titled && hashes.length + pulls.length === 0) return undefined;

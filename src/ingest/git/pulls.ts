@@ -1,6 +1,7 @@
-import { pullId } from '../../graph/history.ts';
+import { COMMIT_NAME_LENGTH, pullId } from '../../graph/history.ts';
 import type { GraphNode } from '../../graph/model.ts';
 import type { Thread } from './repository.ts';
+import { displacedLandings } from './reused-numbers.ts';
 import type { Roster } from './roster.ts';
 import type { Step, Timeline } from './timeline.ts';
 
@@ -15,15 +16,21 @@ export interface Pull {
   author?: GraphNode;
   merger?: GraphNode;
   time: number;
+  /** Its number is another's now. */
+  isDisplaced?: boolean;
 }
 
 export interface Pulls {
   byNumber: Map<number, Pull>;
+  /** Those that `byNumber` lacks because their number is another's, in the order of their landings. */
+  displaced: Pull[];
   /** The pull request of each commit, by its place. Where they nest, the innermost. */
   byPlace: (Pull | undefined)[];
 }
 
-export function pullsOf({ steps, ancestry, repository }: Timeline, roster: Roster): Pulls {
+export function pullsOf(timeline: Timeline, roster: Roster): Pulls {
+  const { steps, ancestry, repository } = timeline;
+  const landings = new Map<number, number>();
   const byNumber = new Map<number, Pull>();
   const byPlace = new Array<Pull | undefined>(steps.length);
   const threads = repository.hosted?.threads ?? [];
@@ -40,19 +47,26 @@ export function pullsOf({ steps, ancestry, repository }: Timeline, roster: Roste
       time: merge?.time ?? thread.time,
     };
     byNumber.set(number, pull);
-    if (pull.landing !== undefined) byPlace[pull.landing] = pull;
+    if (pull.landing === undefined) continue;
+    byPlace[pull.landing] = pull;
+    landings.set(number, pull.landing);
   }
 
   // Some projects end a subject with the number of an issue.
   const issues = new Set(threads.filter(({ kind }) => kind === 'Issue').map(({ number }) => number));
+  const displacedAt = displacedLandings(timeline, landings);
+  const displaced: Pull[] = [];
   const firstPlaces = new Int32Array(steps.length).fill(-1);
   for (const [place, { commit, authors }] of steps.entries()) {
     const claim = commit.pull && !issues.has(commit.pull.number) ? commit.pull : undefined;
-    let pull = byPlace[place] ?? (claim && byNumber.get(claim.number));
+    const isDisplaced = displacedAt.has(place);
+    let pull = byPlace[place] ?? (claim && !isDisplaced ? byNumber.get(claim.number) : undefined);
     if (!pull && claim) {
       const { number, title } = claim;
-      pull = { id: pullId(number, repository.scope), number, title, landing: place, time: commit.time };
-      byNumber.set(number, pull);
+      const id = pullId(number, repository.scope) + (isDisplaced ? `~${commit.hash.slice(0, COMMIT_NAME_LENGTH)}` : '');
+      pull = { id, number, title, landing: place, time: commit.time, isDisplaced };
+      if (isDisplaced) displaced.push(pull);
+      else byNumber.set(number, pull);
     }
     if (!pull) continue;
     byPlace[place] = pull;
@@ -73,5 +87,12 @@ export function pullsOf({ steps, ancestry, repository }: Timeline, roster: Roste
       pull.merger ??= authors[0];
     }
   }
-  return { byNumber, byPlace };
+  return { byNumber, displaced, byPlace };
+}
+
+/** The pull request that the commit at `place` means by a number: the last to have landed under it. */
+export function pullMeant({ byNumber, displaced }: Pulls, number: number, place: number): Pull | undefined {
+  const holder = byNumber.get(number);
+  if (holder && (holder.landing ?? 0) < place) return holder;
+  return displaced.findLast((pull) => pull.number === number && (pull.landing ?? 0) < place) ?? holder;
 }

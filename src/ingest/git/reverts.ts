@@ -1,7 +1,7 @@
 import { hashText } from '../../graph/hash.ts';
 import { commitId, pullId, UNNAMED_COMMIT } from '../../graph/history.ts';
 import { type RevertClaim, revertClaim } from './messages.ts';
-import type { Pulls } from './pulls.ts';
+import { type Pulls, pullMeant } from './pulls.ts';
 import type { Rows } from './rows.ts';
 import type { Timeline } from './timeline.ts';
 
@@ -14,9 +14,9 @@ export function addReverts(rows: Rows, { steps, ancestry, repository }: Timeline
   /** The latest commit or pull request so far with each title that some revert quotes. */
   const titled = new Map<number, string>();
 
-  function named({ hashes, pulls: numbers }: RevertClaim): string[] {
+  function named({ hashes, pulls: numbers }: RevertClaim, place = steps.length): string[] {
     const commits = hashes.map((hash) => steps[ancestry.find(hash) ?? -1]?.id ?? commitId(hash, scope));
-    return [...commits, ...numbers.map((number) => pullId(number, scope))];
+    return [...commits, ...numbers.map((number) => pullMeant(pulls, number, place)?.id ?? pullId(number, scope))];
   }
 
   function add(from: string, targets: readonly string[], reason: string): void {
@@ -30,7 +30,7 @@ export function addReverts(rows: Rows, { steps, ancestry, repository }: Timeline
   for (const [place, { id, commit }] of steps.entries()) {
     const pull = pulls.byPlace[place];
     if (commit.revert) {
-      const targets = named(commit.revert);
+      const targets = named(commit.revert, place);
       const byTitle = titled.get(hashText(commit.revert.title ?? ''));
       // A rebase or squash changes the hash that the message names, and leaves the title.
       const isLost = commit.revert.hashes.every((hash) => ancestry.find(hash) === undefined);

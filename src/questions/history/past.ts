@@ -50,7 +50,8 @@ export function linkOf({ id, kind, props }: GraphNode, { repositories }: History
   if (typeof props?.url === 'string') return props.url;
   const site = repositories.find(({ scope }) => id.startsWith(scope, id.indexOf(':') + 1))?.url;
   if (site && kind === 'Commit') return `${site}/commit/${hashOf(id)}`;
-  if (!site || kind !== 'PullRequest') return undefined;
+  // The page under a displaced pull request's number is another's.
+  if (!site || kind !== 'PullRequest' || props?.displaced) return undefined;
   return `${site}/${site.includes('//gitlab.') ? '-/merge_requests' : 'pull'}/${props?.number}`;
 }
 

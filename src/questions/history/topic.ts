@@ -99,7 +99,8 @@ export async function findEvent(
     .map(({ scope }) => scope.slice(0, -1))
     .filter((name) => !repository || !name || name.toLowerCase() === repository.toLowerCase())
     .map((name) => `${name}#${number}`);
-  return (await graph.find({ kinds: ['PullRequest', 'Issue'], names, order: 'time', limit: 1 }))[0];
+  const found = await graph.find({ kinds: ['PullRequest', 'Issue'], names, order: 'time' });
+  return found.find(({ props }) => !props?.displaced);
 }
 
 async function symbolSubject(graph: GraphReader, text: string, input: TopicInput): Promise<Subject | undefined> {
