@@ -149,7 +149,11 @@ export class Evaluation {
 
   private member(expr: Expr): Value {
     const object = this.value(this.operand(expr, 1));
-    const members = memberOf(this.engine, object, this.text(expr));
+    const members = memberOf(
+      this.engine,
+      this.file.semantics.staticallyTyped ? object : opened(object),
+      this.text(expr),
+    );
     if (operandCount(this.code, expr) < 3) return members;
     const extensions = applicableExtensions(this.engine, object, this.named(this.operand(expr, 2)));
     return extensions.length > 0 ? [...members.filter(isKnown), ...extensions] : members;
@@ -220,4 +224,11 @@ export class Evaluation {
   private operand(expr: Expr, index: number): number {
     return this.code[expr + 2 + index] as number;
   }
+}
+
+const isSealed = (thing: Thing): boolean => thing.kind === 'outside' && thing.type !== undefined && !thing.carries;
+
+/** Lets the outside objects among these hold the project's own. */
+function opened(value: Value): Value {
+  return value.some(isSealed) ? value.map((thing) => (isSealed(thing) ? { ...thing, carries: true } : thing)) : value;
 }

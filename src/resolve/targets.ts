@@ -56,7 +56,9 @@ export class TargetFinder {
     const callees = named.length > 1 && !named.every(isTypeOnly) ? named.filter((thing) => !isTypeOnly(thing)) : named;
     const found: CallTargets = { targets: [], outcome: 'outside', dependsOnArguments: false };
     this.addCallees(found, callees, call, undefined);
-    const isUnknown = callees.length === 0 || callees.some((thing) => thing.kind === 'unknown');
+    const isUnknown =
+      callees.length === 0 ||
+      callees.some((thing) => thing.kind === 'unknown' || (thing.kind === 'outside' && this.isOnAttribute(callee)));
     if (found.targets.length > 0) found.outcome = 'resolved';
     else if (isUnknown || callees.some((thing) => thing.kind === 'declared' && holdsCallee(thing)))
       found.outcome = 'unknown';
@@ -72,6 +74,14 @@ export class TargetFinder {
         confidence: undefined,
       });
     return found;
+  }
+
+  /** Without static types, an outside object may hold one of ours in any attribute, as in `request.user.save()`. */
+  private isOnAttribute(callee: Expr): boolean {
+    if (this.file.semantics.staticallyTyped || opOf(this.code, callee) !== Op.Member) return false;
+    const receiver = operand(this.code, callee, 1);
+    const isAttribute = (thing: Thing): boolean => thing.kind === 'outside' && thing.carries === true && !thing.type;
+    return this.evaluation.value(receiver).some(isAttribute);
   }
 
   /** Of several ways to find a callee, the last one says what an unknown call is called. */

@@ -107,3 +107,19 @@ test('a function that is passed as a value is used', async () => {
   expect(graph.targets('m.py::main', 'USES')).toEqual(['m.py::A', 'm.py::A.go']);
   expect(graph.targets('m.py::main', 'UNRESOLVED')).toEqual(['?::submit']);
 });
+
+test("an outside object's attribute, or a framework's proxy, may be one of ours", async () => {
+  const graph = await graphOf({
+    'm.py': `import os
+from web import Request, View
+from flask_login import current_user
+class Page(View):
+    def main(self, request: Request, text: str):
+        self.request.user.greet()
+        request.user.notify()
+        current_user.follow()
+        self.render(), request.close(), text.lower(), os.path.join()
+`,
+  });
+  expect(graph.targets('m.py::Page.main', 'UNRESOLVED')).toEqual(['?::follow', '?::greet', '?::notify']);
+});

@@ -1,7 +1,11 @@
+import { UNKNOWN } from '../expressions.ts';
 import type { Expr } from '../facts.ts';
 import type { SyntaxNode } from '../syntax/parser.ts';
 import { folderOf } from './files.ts';
 import type { Source } from './source.ts';
+
+/** Names by which a web framework hands back the project's own objects. */
+const PROXY = /^flask\w*\.(g|current_user)$/;
 
 export function lowerImport(source: Source, node: SyntaxNode): void {
   const { b } = source;
@@ -29,7 +33,13 @@ export function lowerFromImport(source: Source, node: SyntaxNode): void {
     // A package that asks itself for a name it does not have yet gets its submodule.
     const isSubmodule = isOwn && !b.isBound(name);
     const value = isSubmodule ? b.module(prefix + name) : b.member(module, name);
-    bindImport(source, alias ?? name, prefix + name, b.imported(value, line));
+    const imported = b.imported(value, line);
+    bindImport(
+      source,
+      alias ?? name,
+      prefix + name,
+      PROXY.test(prefix + name) ? b.union([imported, UNKNOWN]) : imported,
+    );
   }
 }
 
