@@ -190,3 +190,17 @@ describe('references', () => {
     expect(await callsOf(files, 'c.js::main')).toEqual(['a.js::shared']);
   });
 });
+
+it('a function that is hung on an outside object is a method, and exporting a name does not use it', async () => {
+  const graph = await graphOf({
+    'user.js': `const schema = require('orm').schema();
+function hash() {}
+schema.methods.matches = function () { hash(); };
+module.exports = { hash };
+exports.again = hash;`,
+  });
+  expect(graph.node('user.js::schema.methods.matches')).toMatchObject({ name: 'matches', props: { member: true } });
+  expect(graph.edges.filter(({ to }) => to === 'user.js::hash').map(({ from }) => from)).toEqual([
+    'user.js::schema.methods.matches',
+  ]);
+});

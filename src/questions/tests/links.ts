@@ -130,9 +130,7 @@ export class Links {
       else links.push({ node: other, relation, edge });
     };
     for (const edge of incoming) {
-      const isOwnFile = edge.kind === 'USES' && edge.from === node.path;
-      if (edge.kind === 'DEFINES' || (isOwnFile && (await this.isOnlyExport(edge)))) continue;
-      link(edge.from, edge.kind === 'IMPORTS' ? 'imports' : 'uses', edge);
+      if (edge.kind !== 'DEFINES') link(edge.from, edge.kind === 'IMPORTS' ? 'imports' : 'uses', edge);
     }
     for (const edge of outgoing) link(edge.to, edge.kind === 'OVERRIDES' ? 'standIn' : 'part', edge);
     const isUsed = links.some((each) => node.role === 'test' || each.node.role !== 'test');
@@ -147,13 +145,6 @@ export class Links {
     else if (owner && (await this.isRunByOwner(node, owner, isUsed && !servesProduct)))
       link(owner.id, 'owner', definition);
     return links;
-  }
-
-  /** A file that only hands a function on, as in `module.exports = { f }`, does not run it. */
-  private async isOnlyExport({ from, lines = [] }: GraphEdge): Promise<boolean> {
-    const text = await this.sources.lines(from);
-    const statementAt = (line: number): string => text.slice(0, line).findLast((each) => /^\S/.test(each)) ?? '';
-    return lines.every((line) => /^((module\.)?exports|export)\b[^(]*$/.test(statementAt(line)));
   }
 
   /** Whether using `owner` may run `node` with no call that the graph could see. */

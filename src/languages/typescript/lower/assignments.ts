@@ -8,7 +8,7 @@ import { prototypeHome } from './classes.ts';
 import { isFunction, lowerFunction } from './functions.ts';
 import { docTypesAbove } from './jsdoc.ts';
 import type { Home, Lowering, Naming } from './lowering.ts';
-import { lowerObject } from './objects.ts';
+import { exportedName, lowerObject } from './objects.ts';
 import { destructure } from './patterns.ts';
 import { addBase, declarationNamed, holderNamed, prototypeOwner } from './prototypes.ts';
 
@@ -48,7 +48,9 @@ export function finishCommonJs({ b, commonJs: { whole, named } }: Lowering): voi
 export function exportWhole(cx: Lowering, node: Expression, span: Span): Expr {
   const name = ('id' in node && node.id?.name) || 'default';
   const value =
-    node.type === 'ObjectExpression' ? lowerObject(cx, node, UNKNOWN, true) : cx.definition(node, { name, span });
+    node.type === 'ObjectExpression'
+      ? lowerObject(cx, node, UNKNOWN, true, true)
+      : (exportedName(cx, node) ?? cx.definition(node, { name, span }));
   cx.commonJs.whole.push(value);
   cx.commonJs.isUsed = true;
   return value;
@@ -72,7 +74,7 @@ function assignMember(cx: Lowering, left: MemberExpression, right: Expression, s
   const ownerClass = owner === undefined ? undefined : holderNamed(cx, owner);
   if (owner && ownerClass !== undefined)
     return addTo(cx, prototypeHome(cx, ownerClass, cx.prefix + owner), name, right, span);
-  if (object.type !== 'Identifier') return assignElsewhere(cx, left, right);
+  if (object.type !== 'Identifier') return attach(cx, left, name, right, span);
 
   if (name === 'prototype') {
     const base = cx.definition(right, { name: object.name, span });
@@ -80,7 +82,7 @@ function assignMember(cx: Lowering, left: MemberExpression, right: Expression, s
     return base;
   }
   const holder = holderNamed(cx, object.name);
-  if (holder === undefined || (cx.frame && !cx.isJavaScript)) return assignElsewhere(cx, left, right);
+  if (holder === undefined || (cx.frame && !cx.isJavaScript)) return attach(cx, left, name, right, span);
   return addToHolder(cx, holder, object.name, name, right, span);
 }
 
@@ -117,10 +119,28 @@ function exportNamed(cx: Lowering, right: Expression, naming: Naming): Expr {
   commonJs.isUsed = true;
   commonJs.named ??= b.declare({ kind: 'class', name: '' });
   const home = { declaration: commonJs.named, self: b.self(commonJs.named) };
-  const value = isFunction(right) ? b.ref(lowerFunction(cx, right, { naming, home })) : cx.definition(right, naming);
+  const value = isFunction(right)
+    ? b.ref(lowerFunction(cx, right, { naming, home }))
+    : (exportedName(cx, right) ?? cx.definition(right, naming));
   b.addMember(FILE, naming.name, value);
   b.addMember(commonJs.named, naming.name, value);
   return value;
+}
+
+/** A function that a file hangs on some other object, as in `schema.methods.check = …`, is a method of no known type. */
+function attach(cx: Lowering, left: MemberExpression, name: string, right: Expression, span: Span): Expr {
+  const holder = cx.frame || cx.suite || !isFunction(right) ? undefined : dottedName(left.object);
+  if (holder === undefined) return assignElsewhere(cx, left, right);
+  const expected = cx.b.used(lowerMember(cx, left), cx.line(left.property));
+  const naming: Naming = { name, span, qualname: `${holder}.${name}`, props: { member: true } };
+  return cx.b.used(cx.definition(right, naming, expected), cx.line(left));
+}
+
+function dottedName(node: Node): string | undefined {
+  if (node.type === 'Identifier') return node.name;
+  if (node.type !== 'MemberExpression' || node.computed) return undefined;
+  const holder = dottedName(node.object);
+  return holder && `${holder}.${node.property.name}`;
 }
 
 /** An assignment that defines nothing. It may run a setter, and the member's type gives a callback its parameters. */

@@ -16,7 +16,13 @@ const MOST_ITEMS = 24;
  * An object literal is the one instance of a class without a name. One that holds only plain data needs no class,
  * unless it is named, since it may then be given members later.
  */
-export function lowerObject(cx: Lowering, node: ObjectExpression, expected: Expr, isNamed = false): Expr {
+export function lowerObject(
+  cx: Lowering,
+  node: ObjectExpression,
+  expected: Expr,
+  isNamed = false,
+  isExports = false,
+): Expr {
   const { b } = cx;
   const declaration: Declaration = { kind: 'class', name: '' };
   let index: DeclarationIndex | undefined;
@@ -32,7 +38,8 @@ export function lowerObject(cx: Lowering, node: ObjectExpression, expected: Expr
     }
     const key = cx.keyOf(property.key, property.computed);
     if (key === undefined) cx.expression(property.key as Expression);
-    const value = lowerProperty(cx, property, key, expected, own);
+    const value =
+      (isExports ? exportedName(cx, property.value) : undefined) ?? lowerProperty(cx, property, key, expected, own);
     if (definesFunction(property.value)) {
       hasMethods = true;
       // Whoever is handed the object may call its methods, so they count as used where it is made.
@@ -50,6 +57,12 @@ export function lowerObject(cx: Lowering, node: ObjectExpression, expected: Expr
   if (hasMethods && expected !== UNKNOWN && !cx.inArguments) bases.push(expected);
   if (bases.length > 0) declaration.bases = bases;
   return b.type(b.ref(own()));
+}
+
+/** A name that a file only exports is not used by that, in CommonJS no more than with `export`. */
+export function exportedName(cx: Lowering, node: Expression): Expr | undefined {
+  const isPlain = node.type === 'Identifier' && node.name !== 'undefined' && node.name !== 'exports';
+  return isPlain && !cx.frame ? cx.b.name(node.name) : undefined;
 }
 
 export function lowerArray(cx: Lowering, { elements }: ArrayExpression, expected: Expr): Expr {
