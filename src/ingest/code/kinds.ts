@@ -18,6 +18,7 @@ const GENERATED_PATH =
   /(^|\/)(__generated__|generated)\/|(\.pb(\.gw)?\.go|_pb2(_grpc)?\.pyi?|_pb\.(d\.ts|[jt]s)|[._](gen|generated)\.\w+|\.snap|[.-]lock(\.json|\.yaml)?|(^|\/)go\.sum)$/;
 const GENERATED_MARK =
   /^[ \t]*(?:\/\/|\/?\*|#|"""|<!--).*(?:@generated\b|\bgenerated\b.*\bdo not (?:edit|modify)|\bdo not (?:edit|modify)\b.*generated\b|\b(?:file|code) (?:is|was|has been) (?:auto-?|automatically )generated|\b(?:auto-?|automatically )generated (?:by|from|file)\b)/im;
+const COMPILED_MARK = /\n\/\/# sourceMappingURL=\S+\s*$/;
 const TEST_FOLDER = /(^|\/)(tests?|__tests__|testdata|__fixtures__|__mocks__)\//;
 const EXAMPLE_FOLDER = /(^|\/)(_?examples?|samples?|demos?|bench(marks?)?)\//;
 /** Below these, folders spell a package's name, as in `com/example`. */
@@ -55,5 +56,6 @@ export function roleOf(path: string, text: string, language: Language | undefine
   // A generated test must still be found and run.
   if (language ? language.isTestFile(path) : TEST_FOLDER.test(path)) return 'test';
   if (GENERATED_PATH.test(path) || GENERATED_MARK.test(text.slice(0, 1500))) return 'generated';
+  if (COMPILED_MARK.test(text.slice(-300))) return 'generated';
   return EXAMPLE_FOLDER.test(path.replace(PACKAGE_FOLDERS, '/')) ? 'example' : undefined;
 }
