@@ -78,3 +78,5 @@ export function methodOf(name: string): string | undefined {
 
 export const constantMark = (name: string): string => `«${name}»`;
 export const CONSTANT_MARKS = /«(\w+)»/g;
+/** The constant for a prefix that an application's start-up code gives to all of its routes. */
+export const GLOBAL_PREFIX = 'GLOBAL_PREFIX_';

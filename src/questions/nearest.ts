@@ -8,6 +8,7 @@ const LETTERS = [...'abcdefghijklmnopqrstuvwxyz_'];
 
 /** What an unknown subject may have been meant to name. */
 export async function nearestNodes(graph: GraphReader, text: string): Promise<GraphNode[]> {
+  if (/^([A-Z]+ +)?\//.test(text)) return nearestRoutes(graph, text);
   const name =
     text
       .replace(/(:\d+)+$|\(\)$/, '')
@@ -20,6 +21,19 @@ export async function nearestNodes(graph: GraphReader, text: string): Promise<Gr
     closest(wanted, candidates.map(nameOf)).flatMap((near) => candidates.filter((node) => nameOf(node) === near));
   const likeliest = [...named(name, (node) => node.qualname || node.name), ...named(member, (node) => node.name)];
   return [...new Set(likeliest)].slice(0, MOST_SHOWN);
+}
+
+/** The routes that share the most with a URL, and of those the shortest. */
+async function nearestRoutes(graph: GraphReader, url: string): Promise<GraphNode[]> {
+  const partsOf = (text: string): string[] => text.split(/[ /]+/).filter(Boolean);
+  const wanted = new Set(partsOf(url));
+  const shared = (parts: readonly string[]): number => parts.filter((part) => wanted.has(part)).length;
+  return (await graph.find({ kinds: ['Route'] }))
+    .map((node) => ({ node, parts: partsOf(node.name) }))
+    .filter(({ parts }) => shared(parts.slice(1)) > 0)
+    .sort((a, b) => shared(b.parts) - shared(a.parts) || a.parts.length - b.parts.length)
+    .slice(0, MOST_SHOWN)
+    .map(({ node }) => node);
 }
 
 /** Every name one slip away, and the name in other styles. Looking these up is cheaper than reading all names. */

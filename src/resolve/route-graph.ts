@@ -2,7 +2,7 @@
 import { symbolId } from '../graph/ids.ts';
 import type { GraphEdge, GraphNode } from '../graph/model.ts';
 import { routeMatcher } from '../graph/routes.ts';
-import { CONSTANT_MARKS, type ResolvedRouting, type Router } from '../languages/routes.ts';
+import { CONSTANT_MARKS, constantMark, GLOBAL_PREFIX, type ResolvedRouting, type Router } from '../languages/routes.ts';
 import { addTo, groupBy } from '../platform/collections.ts';
 import { EdgeSet } from './edge-set.ts';
 
@@ -110,9 +110,13 @@ function linkRequests(
   const match = routeMatcher(routes);
   for (const [path, { requests }] of files)
     for (const { from, method, path: url, line } of requests) {
-      const filled = match(method, fill(path, url));
+      let found = match(method, fill(path, url));
       // What leads the URL may be a host, or a prefix that a proxy strips.
-      const nearest = nearestTo(path, filled.length > 0 ? filled : match(method, url.replace(CONSTANT_MARKS, '')));
+      const bare = url.replace(CONSTANT_MARKS, '');
+      if (found.length === 0) found = match(method, bare);
+      // A test builds the application without its start-up code.
+      if (found.length === 0) found = match(method, fill(path, `${constantMark(GLOBAL_PREFIX)}/${bare}`));
+      const nearest = nearestTo(path, found);
       if (nearest.length <= MOST_MATCHES)
         for (const route of nearest) edges.addAt('REQUESTS', from, route.id, line, 'inferred');
     }

@@ -212,3 +212,17 @@ test('routes and requests follow edits as a fresh build has them', () => {
     expect(updated).toEqual(rowsOf(project));
   }
 });
+
+test('a global prefix leads the routes of its own application, and a test may leave it out', () => {
+  const cats = `@Controller('cats')\nexport class Cats {\n  @Get()\n  list() {}\n}`;
+  const project = tinyProject({
+    'shop/main.ts': `const app = await NestFactory.create(App);\nconst prefix = 'api';\napp.setGlobalPrefix(prefix);`,
+    'shop/cats.ts': cats,
+    'shop/cats.spec.ts': `it('lists', () => request(server).get('/cats'));`,
+    'zoo/main.ts': 'await NestFactory.create(App);',
+    'zoo/dogs.ts': cats.replace('cats', 'dogs'),
+  });
+  expect(project.json('node', 'GET /api/cats').text).toContain('shop/cats.spec.ts:1 lists');
+  expect(project.json('node', 'GET /dogs').text).toContain('zoo/dogs.ts');
+  expect(project.run(['node', 'GET /v1/dogs']).stderr).toContain('Nearest: zoo/dogs.ts:3 GET /dogs');
+});

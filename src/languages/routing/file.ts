@@ -66,6 +66,10 @@ export class RouteFile {
     return key;
   }
 
+  constant(name: string, path: string): void {
+    this.routing.constants.push([name, path]);
+  }
+
   alias(key: string, named: Mention | undefined): void {
     if (named) this.routing.aliases.push({ key, named });
   }

@@ -19,7 +19,7 @@ export async function findRouting(
     if (framework.appliesTo(text, path)) framework.read(new RouteFile(path, text, framework, extraction, routing));
   const declaring = new Set(routing.routes.flatMap(({ line }) => [line, line + 1]));
   routing.requests = findRequests(path, text, extraction.nodes).filter(({ line }) => !declaring.has(line));
-  if (!isTest) routing.constants = findConstants(text);
+  if (!isTest) routing.constants.push(...findConstants(text));
   return routing.routers.length + routing.requests.length + routing.constants.length > 0 ? routing : undefined;
 }
 
