@@ -1,11 +1,12 @@
 import { isAbsolute, posix, relative, resolve, sep } from 'node:path';
 import * as z from 'zod/mini';
 import type { GraphEdge, GraphNode } from '../graph/model.ts';
-import { UsageError } from '../platform/errors.ts';
+import { UsageError, UserError } from '../platform/errors.ts';
 import { didYouMean } from '../platform/spelling.ts';
 import { type Parameter, parametersOf } from './parameters.ts';
 import type { Context, Evidence, Question } from './question.ts';
 import { commandName, loadQuestion, registeredName } from './registry.ts';
+import { scopeOf } from './subject.ts';
 import { inputFromWords } from './words.ts';
 
 /** What a front end asks. Plain JSON, like `Answer`, so that both can cross a socket. */
@@ -59,6 +60,7 @@ export async function answer(prepared: Prepared, context: Omit<Context, 'evidenc
     },
   };
   const input = await withRootedPaths(prepared, context);
+  await checkFolder(input.in, question, context);
   const asking = memory?.withNotes({ ...context, evidence }) ?? { ...context, evidence };
   let data = await question.ask(input, asking);
   let text = question.render(data, input);
@@ -71,7 +73,7 @@ export async function answer(prepared: Prepared, context: Omit<Context, 'evidenc
   return { text, data, evidence: { nodes: [...nodes.values()], edges: [...edges.values()] } };
 }
 
-/** Takes the slips that mean only one thing: a number in quotes, a null, or `query` for `symbol`. */
+/** Takes the slips that mean only one thing: a number in quotes, a null, or `query` or a lone `file` for `symbol`. */
 function forgiving(question: Question, given: object): Record<string, unknown> {
   const parameters = new Map(parametersOf(question).map((parameter) => [parameter.name, parameter]));
   const input: Record<string, unknown> = {};
@@ -85,6 +87,7 @@ function forgiving(question: Question, given: object): Record<string, unknown> {
     }
     input[parameter.name] = typeof value === 'string' ? fromText(value, parameter) : value;
   }
+  if (question.subject === 'symbol' && parameters.get('symbol')?.required) input.symbol ??= input.file;
   return input;
 }
 
@@ -103,6 +106,17 @@ async function invalidInput(question: Question, input: Record<string, unknown>, 
   if (String(input[parameter.name] ?? '').trim() !== '') return new UsageError(`${label}: ${issue?.message}.`);
   const example = isCli ? `, as in: codelore ${commandName(question.name)} ${question.example}` : '.';
   return new UsageError(`${question.name} needs a ${label}${example}`);
+}
+
+/** A mistyped folder must not pass for one in which nothing was found. History also knows folders that are gone. */
+async function checkFolder(
+  folder: unknown,
+  { needs }: Question,
+  { root, graph }: Omit<Context, 'evidence'>,
+): Promise<void> {
+  if (typeof folder !== 'string' || root === undefined || needs?.includes('history')) return;
+  if ((await graph.find({ ...(await scopeOf(graph, folder)), limit: 1 })).length === 0)
+    throw new UserError(`No folder or file "${folder}" is in the graph.`);
 }
 
 const PATH_FIELDS = ['symbol', 'file', 'in', 'cites'];

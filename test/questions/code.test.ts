@@ -241,3 +241,18 @@ test('a symbol is found by its path as Rust writes it', () => {
   for (const path of ['crate::walk::Walk', 'file_walker::Walk'])
     expect(project.json('node', path).text).toContain('pub struct Walk');
 });
+
+test('impact counts the methods of a suite, which only its runner calls', async () => {
+  const { text } = askableProject({
+    'go.mod': 'module shop\n',
+    'cart.go': 'package shop\nfunc Total() {}\n',
+    'cart_test.go': 'package shop\ntype Suite struct{}\nfunc (s *Suite) TestTotal() { Total() }\n',
+  });
+  expect(await text('impact', 'Total')).toContain('cart_test.go:3 (1 test)');
+});
+
+test('a mistyped folder is an error, and a file alone is the subject', async () => {
+  for (const question of ['callers', 'tests'])
+    await expect(shop.ask(question, 'Store', '--in', 'shoop')).rejects.toThrow('No folder or file "shoop"');
+  expect(await shop.text('node', '--file', 'shop/stores.py')).toBe(await shop.text('node', 'shop/stores.py'));
+});

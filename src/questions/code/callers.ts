@@ -51,7 +51,7 @@ export const callers = defineQuestion({
       return {
         callers: { ...links, shown: input.includeCode ? await withCallLines(context, links.shown) : links.shown },
         direct: certain.filter(({ hops }) => hops === 1).length,
-        inTests: certain.filter(({ node }) => node.role === 'test').length,
+        inTests: certain.filter(({ node }) => node.role === 'test' || node.kind === 'Test').length,
         guesses: pickLinks(context, subject, guessed, Math.ceil(rows / 3)),
         unresolved: await unresolvedBeside(context, start && truncated ? [] : seeds, kept, input.in),
         recursive: own.some((edge) => edge.to === subject.id),

@@ -50,6 +50,7 @@ export const impact = defineQuestion({
       const kept = all.filter(({ node }) => isWithin(node.path, input.in));
       // Helpers in test files are only the way to a test.
       const code = kept.filter(({ node }) => node.kind !== 'Route' && node.kind !== 'Test' && !isHelper(node, nodes));
+      const helpers = kept.filter(({ node }) => node.kind === 'Function' && isHelper(node, nodes));
       const certain = code.filter(({ guessed }) => !guessed);
       const rows = share(input.limit, sharers);
       const pick = (list: Reached[], most: number): Links => pickLinks(context, subject, list, most);
@@ -62,11 +63,11 @@ export const impact = defineQuestion({
           Math.ceil(rows / 5),
         ),
         routes: pick(ofKind('Route'), Math.ceil(rows / 3)),
-        tests: testFiles(context, ofKind('Test')),
+        tests: testFiles(context, [...ofKind('Test'), ...(await runByConvention(graph, helpers))]),
         coChanging: (await companionsOf(context, nodes, input.in, MOST_COMPANIONS)).shown,
         unresolved: await unresolvedBeside(context, truncated ? [] : seeds, kept, input.in),
         truncated,
-        goesOn: !truncated && (await isUsed(graph, code, input.depth)),
+        goesOn: !truncated && (await isUsed(graph, [...code, ...helpers], input.depth)),
       };
     }),
 
@@ -86,7 +87,9 @@ export const impact = defineQuestion({
           ? `Changing ${named(subject)} may affect ${truncated ? 'at least ' : ''}${reach.join(', ')}${scope}:`
           : truncated
             ? cutShort(subject)
-            : `Nothing known${input.in ? ` in ${input.in}` : ''} depends on ${named(subject)}.`,
+            : result.goesOn
+              ? `Only helpers of tests depend on ${named(subject)}${scope}.`
+              : `Nothing known${input.in ? ` in ${input.in}` : ''} depends on ${named(subject)}.`,
         ...byDistance(dependents, (link) => [dependentRow(link)]),
         ...guessedRows(guesses, dependentRow),
         ...(routes.total > 0 ? ['Routes:', ...routes.shown.map(dependentRow)] : []),
@@ -122,6 +125,13 @@ export async function reachOf(
 
 function isHelper(node: GraphNode, subjects: readonly GraphNode[]): boolean {
   return node.role === 'test' && subjects[0]?.role !== 'test';
+}
+
+/** A function in a test file that nothing calls is left to the runner, as the methods of a suite are. */
+async function runByConvention(graph: GraphReader, helpers: readonly Reached[]): Promise<Reached[]> {
+  const ids = helpers.map(({ node }) => node.id);
+  const used = await graph.countEdges(ids, 'in', KINDS);
+  return helpers.filter(({ node }) => !used.has(node.id));
 }
 
 /** Whether anything depends on what was reached last. */

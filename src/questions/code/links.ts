@@ -29,7 +29,8 @@ export interface Links {
 const CALLS_FIRST: Partial<Record<EdgeKind, number>> = { CALLS: -1 };
 
 function byRelevance(a: Reached, b: Reached): number {
-  const weight = ({ node, edge }: Reached): number => (node.role ? 2 : 0) + (CALLS_FIRST[edge?.kind ?? 'USES'] ?? 0);
+  const weight = ({ node, edge }: Reached): number =>
+    (node.role || node.kind === 'Test' ? 2 : 0) + (CALLS_FIRST[edge?.kind ?? 'USES'] ?? 0);
   return a.hops - b.hops || weight(a) - weight(b) || byImportance(a.node, b.node);
 }
 
