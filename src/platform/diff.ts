@@ -1,6 +1,7 @@
 // What differs between the work tree and a commit, line by line.
 import { UserError } from './errors.ts';
 import { fields, GitError, git, tryGitSync } from './git.ts';
+import { UNTRACKED } from './installed.ts';
 import { gitFolders } from './paths.ts';
 
 export interface Hunk {
@@ -32,7 +33,7 @@ export async function readChanges(root: string, base?: string): Promise<FileChan
       if (isUnborn) return (await list()).map(added);
       throw error;
     }),
-    list('--others', '--exclude-standard'),
+    list(...UNTRACKED),
   ]);
   return [...tracked, ...untracked.map(added)];
 }

@@ -160,6 +160,12 @@ def test_fake():\n    notify(Fake())\ndef test_real():\n    notify(Mail())\n`,
     expect(ids('tidy')).toEqual(['test_app.py::test_fake']);
   });
 
+  test('what is installed is no change, even if nothing ignores it', () => {
+    const { write, json } = shop();
+    write({ '.venv/pyvenv.cfg': 'home = x\n', 'node_modules/a/index.js': '', 'shop/__pycache__/a.pyc': '' });
+    expect(json('tests').verdict).toBe('none');
+  });
+
   test('a handler that a test requests is not untested', () => {
     const { json } = shop({
       'app.py': `from flask import Flask\napp = Flask("a")\n@app.get("/a")\ndef a():\n    return 1\n@app.get("/b")\ndef b():\n    return 2\n`,

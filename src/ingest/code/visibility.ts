@@ -3,7 +3,8 @@ import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { readSmallFile } from '../../platform/files.ts';
 import { fields, GitError, gitSync } from '../../platform/git.ts';
-import { type GitFolders, INDEX_FOLDER } from '../../platform/paths.ts';
+import { INSTALLED_FOLDERS, UNTRACKED } from '../../platform/installed.ts';
+import type { GitFolders } from '../../platform/paths.ts';
 
 /** The rules of one repository or plain folder. Paths are from its top. */
 export interface Visibility {
@@ -14,11 +15,8 @@ export interface Visibility {
   openFolders(paths: readonly string[]): string[];
 }
 
-/** Installed or derived, even where nobody wrote a rule to say so. What git tracks in them is still indexed. */
-const INSTALLED = [INDEX_FOLDER, 'node_modules', 'site-packages', '__pycache__', '.venv', '.tox', '.hg', '.svn'];
-
 function isInstalled(folder: string): boolean {
-  return INSTALLED.includes(folder.slice(folder.lastIndexOf('/') + 1));
+  return INSTALLED_FOLDERS.includes(folder.slice(folder.lastIndexOf('/') + 1));
 }
 
 /** Where the file system ignores case and the form of accents, git may spell a name otherwise than the disk. */
@@ -26,8 +24,7 @@ const spelling: (path: string) => string =
   process.platform === 'linux' ? (path) => path : (path) => path.normalize().toLowerCase();
 
 export function gitVisibility(top: string): Visibility {
-  const excludes = INSTALLED.map((name) => `--exclude=${name}/`);
-  const listed = fields(gitSync(top, ['ls-files', '-z', '--cached', '--others', '--exclude-standard', ...excludes]));
+  const listed = fields(gitSync(top, ['ls-files', '-z', '--cached', ...UNTRACKED]));
   const files = new Set(listed.map(spelling));
   const folders = new Set<string>();
   for (const path of files) {
