@@ -256,3 +256,14 @@ test('a mistyped folder is an error, and a file alone is the subject', async () 
     await expect(shop.ask(question, 'Store', '--in', 'shoop')).rejects.toThrow('No folder or file "shoop"');
   expect(await shop.text('node', '--file', 'shop/stores.py')).toBe(await shop.text('node', 'shop/stores.py'));
 });
+
+test('a function that only templates call gets no all-clear', async () => {
+  const { text } = askableProject({
+    'user.py': 'class User:\n    def avatar(self): pass\n',
+    'page.html': '<p>Your avatar</p>\n<img src="{{ user.avatar() }}">\n{{ user.avatar_size }} avatar\n',
+    'story.rb': 'class Story\n  def seen?\n  end\nend\n',
+    'show.html.erb': '<% if story.seen?(user) %>\n',
+  });
+  expect(await text('callers', 'avatar')).toMatch(/have this name on 1 line: page.html:2$/);
+  expect(await text('impact', 'seen?')).toContain('show.html.erb:1');
+});

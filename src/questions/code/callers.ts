@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import { dependents } from '../../graph/dependents.ts';
-import type { EdgeKind } from '../../graph/model.ts';
+import type { EdgeKind, GraphNode } from '../../graph/model.ts';
 import { depth, includeCode, limit, subject, within } from '../fields.ts';
 import { numbered, plural } from '../format.ts';
 import { type Context, defineQuestion } from '../question.ts';
@@ -16,6 +16,7 @@ import {
   unresolvedRows,
 } from './links.ts';
 import { answerApart, cutShort, named, renderApart, startOf } from './targets.ts';
+import { templateMentions, templateRows } from './templates.ts';
 
 const KINDS: EdgeKind[] = ['CALLS', 'USES', 'EXTENDS', 'HANDLES', 'REQUESTS'];
 const MOST_WALKED = 3000;
@@ -54,13 +55,14 @@ export const callers = defineQuestion({
         inTests: certain.filter(({ node }) => node.role === 'test' || node.kind === 'Test').length,
         guesses: pickLinks(context, subject, guessed, Math.ceil(rows / 3)),
         unresolved: await unresolvedBeside(context, start && truncated ? [] : seeds, kept, input.in),
+        templates: await templateMentions(context, nodes[0] as GraphNode, input.in),
         recursive: own.some((edge) => edge.to === subject.id),
         truncated: truncated || start?.isPart === true,
       };
     }),
 
   render: (data, input) =>
-    renderApart(data, ({ subject, callers, direct, inTests, guesses, unresolved, recursive, truncated }) => {
+    renderApart(data, ({ subject, callers, direct, inTests, guesses, unresolved, templates, recursive, truncated }) => {
       const further = callers.total - direct;
       const headline = [
         `${named(subject)} ${recursive ? 'calls itself, and ' : ''}has ${truncated && further === 0 ? 'at least ' : ''}`,
@@ -78,6 +80,7 @@ export const callers = defineQuestion({
         ]),
         ...guessedRows(guesses, dependentRow),
         ...unresolvedRows(unresolved),
+        ...templateRows(templates),
       ];
     }),
 });

@@ -19,6 +19,7 @@ import {
   unresolvedRows,
 } from './links.ts';
 import { answerApart, cutShort, named, renderApart, startOf } from './targets.ts';
+import { templateMentions, templateRows } from './templates.ts';
 
 const KINDS: EdgeKind[] = ['CALLS', 'USES', 'EXTENDS', 'HANDLES', 'REQUESTS'];
 const DEPTH = 3;
@@ -66,6 +67,7 @@ export const impact = defineQuestion({
         tests: testFiles(context, [...ofKind('Test'), ...(await runByConvention(graph, helpers))]),
         coChanging: (await companionsOf(context, nodes, input.in, MOST_COMPANIONS)).shown,
         unresolved: await unresolvedBeside(context, truncated ? [] : seeds, kept, input.in),
+        templates: await templateMentions(context, nodes[0] as GraphNode, input.in),
         truncated,
         goesOn: !truncated && (await isUsed(graph, [...code, ...helpers], input.depth)),
       };
@@ -100,6 +102,7 @@ export const impact = defineQuestion({
         ...(companions.length > 0 ? [`Often changed with it: ${some(companions, MOST_COMPANIONS)}`] : []),
         ...(result.goesOn ? [`… the reach goes on past ${plural(input.depth, 'hop')}; raise depth`] : []),
         ...unresolvedRows(unresolved),
+        ...templateRows(result.templates),
       ];
     }),
 });
