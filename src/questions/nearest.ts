@@ -4,6 +4,8 @@ import { closest } from '../platform/spelling.ts';
 
 const MOST_SHOWN = 4;
 const LONGEST_NAME = 60;
+const SHORTEST_PART = 5;
+const MOST_COMPARED = 200;
 const LETTERS = [...'abcdefghijklmnopqrstuvwxyz_'];
 
 /** What an unknown subject may have been meant to name. */
@@ -20,7 +22,15 @@ export async function nearestNodes(graph: GraphReader, text: string): Promise<Gr
   const named = (wanted: string, nameOf: (node: GraphNode) => string): GraphNode[] =>
     closest(wanted, candidates.map(nameOf)).flatMap((near) => candidates.filter((node) => nameOf(node) === near));
   const likeliest = [...named(name, (node) => node.qualname || node.name), ...named(member, (node) => node.name)];
-  return [...new Set(likeliest)].slice(0, MOST_SHOWN);
+  return likeliest.length > 0 ? [...new Set(likeliest)].slice(0, MOST_SHOWN) : namesHolding(graph, member);
+}
+
+/** For part of a name, or a name in the wrong case. */
+async function namesHolding(graph: GraphReader, part: string): Promise<GraphNode[]> {
+  if (part.length < SHORTEST_PART) return [];
+  const kinds = ['Function', 'Class', 'Type', 'Variable'] as const;
+  const found = await graph.find({ kinds, namePart: part.toLowerCase(), limit: MOST_COMPARED });
+  return found.sort((a, b) => a.name.length - b.name.length).slice(0, MOST_SHOWN);
 }
 
 /** The routes that share the most with a URL, and of those the shortest. */

@@ -138,9 +138,12 @@ describe('a subject', () => {
     expect(await callersOf('--file', 'web/mail.py')).toEqual([['web_main']]);
   });
 
-  test.each(['chekout', 'CheckOut', 'check_out'])('that is unknown, like %s, gets the nearest', async (symbol) => {
-    await expect(shop.ask('callers', symbol)).rejects.toThrow('Nearest: shop/orders.py:7 checkout');
-  });
+  test.each(['chekout', 'CheckOut', 'check_out', 'CHECKOUT', 'check'])(
+    'that is unknown, like %s, gets the nearest',
+    async (symbol) => {
+      await expect(shop.ask('callers', symbol)).rejects.toThrow('Nearest: shop/orders.py:7 checkout');
+    },
+  );
 
   test.each(['.env', '.env:1', '../outside.py', '/etc/passwd'])('is never %s', async (symbol) => {
     await expect(shop.ask('node', symbol)).rejects.toThrow('is in the graph');
