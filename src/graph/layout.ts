@@ -23,8 +23,8 @@ export function bodyStart(node: GraphNode, lines: readonly string[]): number {
     const text = (lines[line - 1] ?? '').replace(STRING_OR_COMMENT, '');
     if (depth === 0) inDecorator = DECORATOR.test(text);
     depth += text.split('(').length - text.split(')').length;
-    // As in `const f = memo((a) => {`, where the first bracket stays open.
-    if (!inDecorator && (depth <= 0 || /(=>|\))\s*[{(]\s*$/.test(text))) return line + 1;
+    // As in `const f = memo((a) => {`, where the first bracket stays open. What follows an arrow runs only in a call.
+    if (!inDecorator && (depth <= 0 || /=>|\)\s*[{(]\s*$/.test(text))) return line + 1;
   }
   return node.endLine;
 }

@@ -46,6 +46,20 @@ describe.each([
   });
 });
 
+test('Vitest is recorded in a browser-like environment, arrows with an open bracket included', () => {
+  const project = tinyProject({
+    '.gitignore': 'node_modules\n',
+    'package.json': '{ "scripts": { "test": "vitest" } }',
+    'vitest.config.mjs': `export default { test: { globals: true, environment: './dom.mjs' } };`,
+    'dom.mjs': `export default { name: 'dom', viteEnvironment: 'client', setup: () => ({ teardown() {} }) };`,
+    'lib.js': 'export const wrap = (n) => ({\n  n,\n});\nexport const idle = (n) => ({\n  n,\n});\n',
+    'lib.test.js': `import { wrap } from './lib';\ntest('wraps', () => wrap(1));\n`,
+  });
+  symlinkSync(resolve(import.meta.dirname, '../../node_modules'), join(project.root, 'node_modules'));
+  expect(project.run(['coverage', 'run', '--', 'npm', 'test']).stderr).toContain('recorded 1 test');
+  expect(project.json('untested', '--in', 'lib.js').functions.map(({ name }) => name)).toEqual(['idle']);
+});
+
 describe.skipIf(lacks('go'))('go', () => {
   const lib = `package lib
 

@@ -9,12 +9,14 @@ export const PROBES = fileURLToPath(new URL('probes', import.meta.url));
 
 /** Runs `work` with a scratch folder that holds the probes. Runners write caches beside them, and ours may be read-only. */
 export async function withProbes<Result>(work: (folder: string) => Promise<Result>): Promise<Result> {
-  const folder = realpathSync(mkdtempSync(join(tmpdir(), 'codelore-')));
+  const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'codelore-')));
+  // For a test that runs in a DOM, Vite serves no file outside the project, but leaves installed ones to Node.
+  const folder = join(scratch, 'node_modules', 'probes');
   try {
     cpSync(PROBES, folder, { recursive: true });
     return await work(folder);
   } finally {
-    rmSync(folder, { recursive: true, force: true });
+    rmSync(scratch, { recursive: true, force: true });
   }
 }
 

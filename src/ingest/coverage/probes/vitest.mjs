@@ -1,7 +1,7 @@
 // A Vitest coverage provider that passes on what V8 measured in each test file. The first three methods run in workers.
 import { createRequire } from 'node:module';
 
-// Vitest evaluates this module afresh, and tests may mock what it imports. What Node requires is safe from both.
+// Vitest may evaluate this module afresh, and tests may mock what it imports. What Node requires is safe from both.
 const require = createRequire(import.meta.url);
 const inspector = require('./inspector.cjs');
 const { reportTestFile } = require('./report.cjs');
