@@ -75,6 +75,21 @@ test('a feature that the docs name spans folders', async () => {
   expect(await text('feature', 'tax')).toContain('src/billing/tax.py:1');
 });
 
+test('features are spelled as the docs or their symbols spell them, and a small project gets those only mentioned', async () => {
+  const { ask } = askableProject({
+    'README.md': '# Gate\n\nIt routes with RegExpRouter, has i18n, and can throttle.\n',
+    'src/reg-exp-router/index.ts': 'export class RegExpRouter {}\n',
+    'src/ip-restriction/index.ts': 'export class IPRule {}\n',
+    'src/gift-card/index.ts': 'export class GiftCard {}\nexport const CARD = 1;\n',
+    'src/dom/index.ts': '/** Draws into the DOM. */\nexport function render() {}\n',
+    'src/i18n.ts': 'export function translate() {}\n',
+    'src/throttle.ts': 'export function wait() {}\n',
+    'src/unsung.ts': 'export function hide() {}\n',
+  });
+  const names = (await ask('feature')).data.features.map(({ name }) => name).sort();
+  expect(names).toEqual(['DOM', 'Gift card', 'I18n', 'IP restriction', 'RegExpRouter', 'Throttle']);
+});
+
 test('codelore.json declares, corrects and removes modules and features', async () => {
   const { write, ask, text } = shop();
   await ask('overview');

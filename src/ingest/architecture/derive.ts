@@ -5,6 +5,7 @@ import type { GraphStore } from '../../graph/ports.ts';
 import { addTo, groupBy } from '../../platform/collections.ts';
 import { readInside } from '../../platform/files.ts';
 import { readSettings } from '../../platform/settings.ts';
+import { withCasing } from './casing.ts';
 import { findClusters } from './clusters.ts';
 import { type CodeMap, linesOf, readCodeMap } from './code-map.ts';
 import { type Feature, findFeatures } from './features.ts';
@@ -32,7 +33,8 @@ export async function deriveArchitecture(
     ties.filter(({ from, to }) => layered.has(from) && layered.has(to)),
   );
   const clusters = findClusters(map);
-  const features = findFeatures(map, clusters, docsOf(root, map), settings.features);
+  const docs = docsOf(root, map);
+  const features = await withCasing(findFeatures(map, clusters, docs, settings.features), docs, store);
   const nodes = [...modules.map((module) => moduleNode(module, layering)), ...features.map(featureNode)];
   const members = [...modules.flatMap(membership), ...features.flatMap(implementation)];
   const owners = await findOwners(

@@ -2,11 +2,10 @@
 // are those that bear its name, and the files of their cluster that nothing else uses.
 import type { Cluster } from '../../graph/architecture.ts';
 import type { GraphNode } from '../../graph/model.ts';
-import { splitWord, words } from '../../graph/text/terms.ts';
 import { addTo, groupBy, largestFirst } from '../../platform/collections.ts';
 import { matcher } from '../../platform/patterns.ts';
 import { type CodeMap, linesOf } from './code-map.ts';
-import { acronymsIn, type Doc, type Mention, mentionsOf, namesInPath, phrasesIn } from './topics.ts';
+import { type Doc, type Mention, mentionsOf, namesInPath, partsOf, phrasesIn } from './topics.ts';
 
 export interface Feature {
   name: string;
@@ -39,6 +38,8 @@ const REPEAT_SHARE = 0.7;
 /** So many mentions in the docs count like a heading. */
 const MANY_MENTIONS = 15;
 const MOST_FEATURES = 80;
+/** A project with fewer also gets the single files that its docs only mention. */
+const FEW_FEATURES = 10;
 
 export function findFeatures(
   map: CodeMap,
@@ -56,9 +57,8 @@ export function findFeatures(
   // Declaring a name replaces what was derived for it, and declaring it with no files removes that.
   for (const { name } of declared) topics.delete(phrasesIn(name).find(({ isWhole }) => isWhole)?.key ?? '');
   const candidates = [...topics.values()].filter((topic) => !isTooWide(topic, map.product.length));
-  const acronyms = acronymsIn(docs);
   const derived = best(candidates, relations, declared).map((topic) => ({
-    name: nameOf(topic, acronyms),
+    name: largestFirst(topic.spellings)[0]?.[0] ?? '',
     files: [...topic.files],
     helpers: [],
     docs: topic.mention?.headedIn.slice(0, 3) ?? [],
@@ -98,7 +98,7 @@ function topicsOf(files: readonly GraphNode[]): Map<string, Topic> {
 }
 
 /** Words of a name, by default all, with the capitals of `TTDDialog` kept. */
-function spelled(name: string, parts = words(name).flatMap(splitWord)): string {
+function spelled(name: string, parts = partsOf(name)): string {
   return parts.map((word) => (name.includes(word.toUpperCase()) ? word.toUpperCase() : word)).join(' ');
 }
 
@@ -113,8 +113,9 @@ function best(candidates: readonly Topic[], relations: Relations, declared: read
   const scores = new Map(candidates.map((topic) => related(topic, relations)).map((topic) => [topic, scoreOf(topic)]));
   const taken = declared.map(({ files }) => new Set(files));
   const chosen: Topic[] = [];
-  for (const [topic, score] of largestFirst(scores)) {
-    if (score === 0 || chosen.length === MOST_FEATURES) break;
+  const ranked = largestFirst(scores).flatMap(([topic, score]) => (score > 0 ? topic : []));
+  for (const topic of [...ranked.filter(isEvident), ...ranked.filter(isOnlyMentioned)]) {
+    if (chosen.length >= (isEvident(topic) ? MOST_FEATURES : FEW_FEATURES)) break;
     const files = [...topic.files];
     const isRepeat = (other: Set<GraphNode>): boolean =>
       linesOf(files.filter((file) => other.has(file))) >= REPEAT_SHARE * linesOf(files);
@@ -144,21 +145,21 @@ function related(topic: Topic, { users, clusters }: Relations): Topic {
   return { ...topic, files: new Set(files.filter(isClose)) };
 }
 
-/** Zero for a subject that is no feature. */
-function scoreOf({ files, namesFolder, namesakes, mention }: Topic): number {
-  const mentions = mention?.count ?? 0;
-  const isDocumented = (mention?.headedIn.length ?? 0) > 0 || mentions >= MANY_MENTIONS;
-  const signs = [isDocumented, namesakes.size > 0, files.size > 1].filter(Boolean).length;
-  if (!namesFolder && signs < 2) return 0;
-  const byDocs = 1 + Math.log10(1 + mentions) + Number(isDocumented);
-  return Math.sqrt(linesOf([...files])) * byDocs * (namesFolder ? 3 : namesakes.size > 0 ? 1.5 : 1);
+function isDocumented({ mention }: Topic): boolean {
+  return mention !== undefined && (mention.headedIn.length > 0 || mention.count >= MANY_MENTIONS);
 }
 
-function nameOf({ spellings }: Topic, acronyms: ReadonlySet<string>): string {
-  const isAcronym = (word: string): boolean => acronyms.has(word) || /^[b-df-hj-np-tv-xz]{3}$/.test(word);
-  const parts = largestFirst(spellings)[0]?.[0].split(' ') ?? [];
-  const name = parts.map((word) => (isAcronym(word) ? word.toUpperCase() : word)).join(' ');
-  return name.charAt(0).toUpperCase() + name.slice(1);
+function isEvident(topic: Topic): boolean {
+  const signs = [isDocumented(topic), topic.namesakes.size > 0, topic.files.size > 1];
+  return topic.namesFolder || signs.filter(Boolean).length >= 2;
+}
+
+const isOnlyMentioned = (topic: Topic): boolean => !isEvident(topic) && !!topic.mention && topic.namesakes.size > 0;
+
+function scoreOf(topic: Topic): number {
+  const { files, namesFolder, namesakes, mention } = topic;
+  const byDocs = 1 + Math.log10(1 + (mention?.count ?? 0)) + Number(isDocumented(topic));
+  return Math.sqrt(linesOf([...files])) * byDocs * (namesFolder ? 3 : namesakes.size > 0 ? 1.5 : 1);
 }
 
 function addHelpers(features: readonly Feature[], product: readonly GraphNode[], { users, clusters }: Relations): void {

@@ -1,6 +1,5 @@
 // The subjects that a project's paths and docs name, such as "color picker" or "jwt".
 import { splitWord, words } from '../../graph/text/terms.ts';
-import { addTo } from '../../platform/collections.ts';
 import { CONTAINERS } from './modules.ts';
 
 /** Words for the shape of code rather than its subject, in the singular. */
@@ -13,10 +12,18 @@ const SHAPE_WORDS: ReadonlySet<string> = new Set(
 );
 
 const LONGEST_PHRASE = 3;
+const SPLIT_NUMERONYM = /\b([a-z]\d+) ([a-z])\b/g;
 
 function singular(word: string): string {
   if (word.length < 4 || /(ss|us|is|os)$/.test(word)) return word;
   return word.replace(/ies$/, 'y').replace(/(?<=x|ch|sh|ss)es$|s$/, '');
+}
+
+/** The words in a text and its identifiers, in lower case. `i18n` and `k8s` are one word each. */
+export function partsOf(text: string): string[] {
+  return words(text).flatMap((word) =>
+    /\d[a-z]/.test(word) ? splitWord(word).join(' ').replace(SPLIT_NUMERONYM, '$1$2').split(' ') : splitWord(word),
+  );
 }
 
 export interface Phrase {
@@ -32,7 +39,7 @@ const isShape = (word: string | undefined): boolean =>
 
 /** Every run of a few words in a name or heading that starts and ends on a telling word. */
 export function phrasesIn(text: string): Phrase[] {
-  const all = words(text).flatMap(splitWord);
+  const all = partsOf(text);
   const first = all.findIndex((word) => !isShape(word));
   const last = all.findLastIndex((word) => !isShape(word));
   const phrases: Phrase[] = [];
@@ -84,18 +91,6 @@ export function mentionsOf(keys: ReadonlySet<string>, docs: readonly Doc[]): Map
   return mentions;
 }
 
-/** The short words that these docs write in capitals more often than not, such as `jsx`. */
-export function acronymsIn(docs: readonly Doc[]): Set<string> {
-  const lead = new Map<string, number>();
-  for (const [, text] of docs) {
-    for (const word of proseOf(text)
-      .replace(/`[^`\n]*`/g, ' ')
-      .match(/(?<![\w/.-])[A-Za-z]{2,4}(?![\w/-])/g) ?? [])
-      addTo(lead, word.toLowerCase(), word === word.toUpperCase() ? 1 : -1);
-  }
-  return new Set([...lead].filter(([, count]) => count > 0).map(([word]) => word));
-}
-
-function proseOf(text: string): string {
+export function proseOf(text: string): string {
   return text.replace(/^```[\s\S]*?^```|\]\([^()\n]*\)|https?:\S+/gm, ' ');
 }
