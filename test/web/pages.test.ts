@@ -130,6 +130,20 @@ describe.skipIf(lacksChromium)('in Chromium', () => {
     await shows(page.getByRole('alert'), 'Is “codelore serve” still running?');
   });
 
+  test("a phone shows the bubbles above an inspector that scrolls, and all of that one's tabs", async () => {
+    const id = 'src/money/round.ts::roundCents';
+    const page = await openPage(server, `/graph?node=${id}&impact=${id}`, { viewport: { width: 390, height: 460 } });
+    await shows(page.getByRole('tabpanel'), 'Cart.total');
+    expect(await page.getByRole('tablist').evaluate((tabs) => tabs.scrollWidth - tabs.clientWidth)).toBe(0);
+    async function shot(visibility) {
+      await page
+        .locator('.sigma-nodes')
+        .evaluate(({ style }, value) => style.setProperty('visibility', value), visibility);
+      return page.screenshot();
+    }
+    await eventually(async () => expect((await shot('visible')).length).toBeGreaterThan((await shot('hidden')).length));
+  });
+
   test('a brain is built from Home, and then has its own pages', async () => {
     const page = await openPage(server);
     await page.getByRole('textbox', { name: 'Organisation' }).fill('no such');

@@ -14,10 +14,10 @@ const ICONS = { project: FolderGit2, brain: Brain, team: Users };
 
 export function Sidebar({ projects, builds, open }: Listing & { open?: Source }): ReactNode {
   useListing(builds.some(({ state }) => state === 'running') ? BUILD_POLL_MS : 0);
-  const links = (isBrain: boolean): ReactNode => (
+  const links = (listed: Source['kind']): ReactNode => (
     <ul className="plain-list">
       {projects
-        .filter(({ kind }) => (kind === 'brain') === isBrain)
+        .filter(({ kind }) => kind === listed)
         .map((project) => (
           <ProjectLink key={project.id} project={project} isOpen={project === open} />
         ))}
@@ -26,12 +26,18 @@ export function Sidebar({ projects, builds, open }: Listing & { open?: Source })
   return (
     <aside className="sidebar" aria-label="Projects and brains">
       <h2>Projects</h2>
-      {links(false)}
+      {links('project')}
       <p className="hint">
         <code>codelore init</code> adds another.
       </p>
+      {projects.some(({ kind }) => kind === 'team') && (
+        <>
+          <h2>Team</h2>
+          {links('team')}
+        </>
+      )}
       <h2>Brains</h2>
-      {links(true)}
+      {links('brain')}
       <p className="hint">The people, history and discussions of a whole GitHub organisation.</p>
       <BuildForm />
       {builds.map((build) => (
