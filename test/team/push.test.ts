@@ -111,6 +111,18 @@ describe.skipIf(lacksFalkor)('team push', () => {
     expect(await rows(ranking)).toEqual([['derive_key']]);
   });
 
+  test('without source, values and secrets in signatures and messages stay behind', async () => {
+    const project = pushable('secrets');
+    project.write({ 'conf.py': 'SALT: str = "hush-1"\n\n\ndef connect(password="hush-2"):\n    pass\n' });
+    project.commit('Connect with token="hush-3"');
+    const leaks = async () => JSON.stringify(await contents(project)).match(/hush-\d/g) ?? [];
+    await project.push({ source: true });
+    expect(new Set(await leaks()).size).toBe(3);
+    await project.push();
+    expect(await leaks()).toEqual([]);
+    expect(await project.team('node', 'SALT')).toContain('SALT: str = …');
+  });
+
   test('publishes nothing uncommitted, and source text only when told to', async () => {
     const project = pushable('private');
     project.write({ 'draft.py': 'def uncommitted(): pass\n', [FILE]: `${SIGNER[FILE]}def uncommitted(): pass\n` });

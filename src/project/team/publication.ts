@@ -6,6 +6,7 @@ import type { GraphEdge, GraphNode, Properties } from '../../graph/model.ts';
 import { TEXT_KINDS, type TextKind } from '../../graph/text/document.ts';
 import { copyLedger } from '../../ingest/code/ledger-copy.ts';
 import { outlineOf } from '../../ingest/libraries/outline.ts';
+import { redact } from '../../platform/redact.ts';
 import type { GraphClient } from '../../store/falkordb/client.ts';
 import type { Publication } from '../../store/falkordb/entries.ts';
 import { type PushResult, push } from '../../store/falkordb/push.ts';
@@ -31,9 +32,9 @@ const LOCAL_META =
 /** Pushes the graph. It leaves a mark for the next push, which ends the snapshot. */
 export async function publish(client: GraphClient, graph: SqliteReader, extras: Extras): Promise<PushResult> {
   const journal = new Journal(graph.connection);
-  // Coverage is not in the graph, so the journal knows nothing of it.
-  const coverage = hash('sha1', JSON.stringify(extras.recording ?? null));
-  const markOf = (version: string | undefined): string => `${version} ${coverage}`;
+  // Coverage and the choice to send source are not in the graph, so the journal knows nothing of them.
+  const outside = hash('sha1', JSON.stringify([extras.recording, extras.source !== undefined]));
+  const markOf = (version: string | undefined): string => `${version} ${outside}`;
   const result = await push(client, extras.name, (version) =>
     publicationOf(graph, extras, journal.mark() === markOf(version) ? journal : undefined),
   );
@@ -55,13 +56,14 @@ export async function publicationOf(graph: SqliteReader, extras: Extras, journal
     edges.filter(({ kind, from }) => kind === 'UNRESOLVED' && (!ids || ids.has(from))),
   );
   const postings = journal?.postings();
+  const reached = ids ? await withTargets(graph, nodes, guesses) : nodes;
   return {
     ...identity,
     only: ids,
     counts: await graph.counts(),
     edgeCount: countEdges(connection),
     ranks: everyRank(connection),
-    nodes: ids ? await withTargets(graph, nodes, guesses) : nodes,
+    nodes: source ? reached : reached.map(withoutSecrets),
     edges,
     guesses,
     covers: coversOf(nodes, edges, recording),
@@ -82,6 +84,13 @@ export async function publicationOf(graph: SqliteReader, extras: Extras, journal
 export async function codeOf(graph: SqliteReader): Promise<Publication['code']> {
   const copy = copyLedger(new Ledger(graph.connection), JSON.parse((await graph.meta('languages')) ?? '[]'));
   return { outline: await outlineOf(copy), facts: copy.facts };
+}
+
+/** A variable's signature ends in its value, which is source text, and a default or a message may hold a key. */
+function withoutSecrets(node: GraphNode): GraphNode {
+  const { kind, signature, doc } = node;
+  const declared = kind === 'Variable' ? signature?.replace(/=(?!>).*/s, '= …') : signature;
+  return { ...node, ...(declared && { signature: redact(declared) }), ...(doc && { doc: redact(doc) }) };
 }
 
 async function valuesOf<Key, Value>(
