@@ -8,13 +8,26 @@ const { reportTestFile } = require('./report.cjs');
 
 export default {
   startCoverage: inspector.start,
-  takeCoverage: inspector.take,
+  // Early versions do not tell the provider which test file a measurement is of.
+  takeCoverage: async () => ({ path: globalThis.__vitest_worker__?.filepath, scripts: await inspector.take() }),
   stopCoverage() {},
 
   getProvider() {
     const scriptsByFile = new Map();
     const key = (projectName, name) => `${projectName ?? ''}\0${name}`;
     let vitest;
+    function report() {
+      // Part of a file says nothing of what the rest of it runs.
+      if (vitest.config.testNamePattern) return;
+      for (const file of vitest.state.getFiles()) {
+        const scripts =
+          scriptsByFile.get(key(file.projectName, file.name)) ??
+          scriptsByFile.get(key(file.projectName, file.filepath));
+        const outcome = { pass: 'passed', fail: 'failed' }[file.result?.state] ?? 'skipped';
+        if (scripts) reportTestFile(file.filepath, outcome, scripts);
+      }
+      scriptsByFile.clear();
+    }
     return {
       name: 'codelore',
       initialize(context) {
@@ -23,18 +36,11 @@ export default {
       resolveOptions: () => vitest.config.coverage,
       clean() {},
       onAfterSuiteRun({ coverage, testFiles, projectName }) {
-        for (const name of testFiles) scriptsByFile.set(key(projectName, name), coverage);
+        for (const name of testFiles ?? [coverage.path]) scriptsByFile.set(key(projectName, name), coverage.scripts);
       },
-      generateCoverage() {
-        // Part of a file says nothing of what the rest of it runs.
-        if (vitest.config.testNamePattern) return;
-        for (const file of vitest.state.getFiles()) {
-          const scripts = scriptsByFile.get(key(file.projectName, file.name));
-          const outcome = { pass: 'passed', fail: 'failed' }[file.result?.state] ?? 'skipped';
-          if (scripts) reportTestFile(file.filepath, outcome, scripts);
-        }
-      },
-      reportCoverage() {},
+      generateCoverage: report,
+      // Version 1 calls only this.
+      reportCoverage: report,
     };
   },
 };
