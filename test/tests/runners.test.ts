@@ -58,6 +58,11 @@ test('Vitest is recorded in a browser-like environment, arrows with an open brac
   symlinkSync(resolve(import.meta.dirname, '../../node_modules'), join(project.root, 'node_modules'));
   expect(project.run(['coverage', 'run', '--', 'npm', 'test']).stderr).toContain('recorded 1 test');
   expect(project.json('untested', '--in', 'lib.js').functions.map(({ name }) => name)).toEqual(['idle']);
+
+  // A test file that the recording lacks still counts.
+  project.write({ 'more.test.js': `import { idle } from './lib';\ntest('idles', () => idle(1));\n` });
+  expect(project.json('untested', '--in', 'lib.js').functions).toEqual([]);
+  expect(project.json('tests', 'idle').unreached).toEqual([]);
 });
 
 describe.skipIf(lacks('go'))('go', () => {

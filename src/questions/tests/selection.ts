@@ -95,7 +95,7 @@ async function seesAllTests({ graph }: Context, sources: Sources, nodes: readonl
   return nodes.every(({ path }) => tested.has(familyOf(path)));
 }
 
-/** Where the language is recorded, what no test ran. Elsewhere, what no path leads to from a test. */
+/** What no recorded test ran, and no path leads to from another. */
 function unreachedOf(
   symbols: readonly ChangedSymbol[],
   links: Links,
@@ -103,17 +103,23 @@ function unreachedOf(
   isPart: boolean,
 ): GraphNode[] {
   const families = familiesOf(recorded?.tests ?? []);
-  const leadsToTest = (start: GraphNode): boolean => {
+  const recordedFiles = new Set(recorded?.tests.map(({ path }) => path));
+  const isUnmeasuredTest = ({ kind, path }: GraphNode): boolean => kind === 'Test' && !recordedFiles.has(path);
+  const isTested = ({ kind, id }: GraphNode): boolean =>
+    kind === 'Test' || (kind === 'Function' && recorded?.has(id) === true);
+  const leadsTo = (isEnd: (node: GraphNode) => boolean, start: GraphNode): boolean => {
     const seen = new Set([start]);
     for (const node of seen) {
-      if (node.kind === 'Test' || (node.kind === 'Function' && recorded?.has(node.id))) return true;
+      if (isEnd(node)) return true;
       if (isPart && !links.has(node)) return true;
       for (const link of links.from(node)) seen.add(link.node);
     }
     return false;
   };
   const isReached = (node: GraphNode): boolean =>
-    node.kind === 'Function' && families.has(familyOf(node.path)) ? recorded?.has(node.id) === true : leadsToTest(node);
+    node.kind === 'Function' && families.has(familyOf(node.path))
+      ? isTested(node) || leadsTo(isUnmeasuredTest, node)
+      : leadsTo(isTested, node);
   return symbols.map(({ node }) => node).filter((node) => node.role === undefined && !isReached(node));
 }
 

@@ -81,18 +81,15 @@ async function findUntested(
   sources: Sources,
   recorded: Recorded | undefined,
 ): Promise<Untested> {
-  const isMeasured = measuredIn(recorded);
   const all = await graph.find({ kinds: ['Function'] });
   const functions = all.filter((node) => node.role === undefined && isWithin(node.path, folder));
-  const reached = functions.every(isMeasured)
-    ? new Set()
-    : await derived(graph, 'reached from tests', () => reachedFromTests(graph, all));
+  const reached = await reachedUnmeasured(graph, all, recorded);
 
   const found: GraphNode[] = [];
   let edited = 0;
   for (const node of functions) {
     if (await recorded?.isEdited(node)) edited++;
-    if (isMeasured(node) ? recorded?.has(node.id) : reached.has(node.id)) continue;
+    if (recorded?.has(node.id) || reached.has(node.id)) continue;
     // A team's graph may hold no source text.
     const text = await sources.text(node);
     if (text === '' || !NO_BODY.test(text)) found.push(node);
@@ -122,8 +119,29 @@ async function rowsOf(
 const NO_BODY =
   /@(\w+\.)?abstractmethod|:\s*\.\.\.\s*$|raise NotImplementedError[^\n]*\s*$|^(?![\s\S]*(\{\s*\n|\bdef |=>|\{.*\}\s*$))/;
 
-/** The ids of all that tests, and the files that hold them, may run. */
-async function reachedFromTests(graph: GraphReader, functions: readonly GraphNode[]): Promise<Set<string>> {
+/** The ids of all that the test files which the recording lacks may run. */
+async function reachedUnmeasured(
+  graph: GraphReader,
+  functions: readonly GraphNode[],
+  recorded: Recorded | undefined,
+): Promise<Set<string>> {
+  const recordedFiles = new Set(recorded?.tests.map(({ path }) => path));
+  const isMeasured = measuredIn(recorded);
+  const tests = (await graph.find({ kinds: ['Test'] })).filter(({ path }) => !recordedFiles.has(path));
+  const files = new Set(tests.map(({ path }) => path));
+  const helpers = functions.filter((node) => node.role === 'test' && (files.has(node.path) || !isMeasured(node)));
+  const roots = [...tests, ...helpers];
+  if (roots.length === 0) return new Set();
+  const walk = (): Promise<Set<string>> => reachedFrom(roots, graph, functions);
+  return recorded ? walk() : derived(graph, 'reached from tests', walk);
+}
+
+/** The ids of all that these, and the files that hold them, may run. */
+async function reachedFrom(
+  roots: readonly GraphNode[],
+  graph: GraphReader,
+  functions: readonly GraphNode[],
+): Promise<Set<string>> {
   const next = new Map<string, string[]>();
   const link = (from: string, to: string): void => {
     next
@@ -150,9 +168,7 @@ async function reachedFromTests(graph: GraphReader, functions: readonly GraphNod
   }
   for (const { id, name, props } of functions) if (props?.member) link(unresolvedId(name), id);
 
-  const tests = await graph.find({ kinds: ['Test'] });
-  const helpers = functions.filter(({ role }) => role === 'test');
-  const reached = new Set([...tests, ...helpers].flatMap(({ id, path }) => [id, path]));
+  const reached = new Set(roots.flatMap(({ id, path }) => [id, path]));
   for (const id of reached) for (const other of next.get(id) ?? []) reached.add(other);
   return reached;
 }
