@@ -2,9 +2,9 @@
 import { ask } from '../live/ask.ts';
 import { UsageError } from '../platform/errors.ts';
 import { findRoot } from '../platform/paths.ts';
-import { plural } from '../questions/format.ts';
+import { plural, some } from '../questions/format.ts';
 import type { TestSelection } from '../questions/tests/picks.ts';
-import { runTests } from '../runners/run.ts';
+import { hasRunner, runTests } from '../runners/run.ts';
 import { flagsOf } from './flags.ts';
 import { printAnswer, readStdin, withProgress } from './terminal.ts';
 
@@ -22,14 +22,26 @@ export async function runSelectedTests(given: readonly string[]): Promise<void> 
     return;
   }
   const isLimited = flags.some((flag) => /^--limit(=|$)/.test(flag));
-  process.exitCode = await runInTurn(tests.slice(0, sampled), tests.slice(sampled), isLimited);
+  process.exitCode = await runWhatCanBe(tests.slice(0, sampled), tests.slice(sampled), isLimited);
 }
 
 type Picks = TestSelection['tests'];
 
-async function runInTurn(sample: Picks, rest: Picks, stopsAtSample: boolean): Promise<number> {
+const say = (text: string): boolean => process.stderr.write(`codelore: ${text}\n`);
+
+/** A test with no known runner keeps no other from running, but does keep the result from being green. */
+async function runWhatCanBe(sample: Picks, rest: Picks, stopsAtSample: boolean): Promise<number> {
   const root = findRoot(process.cwd());
-  const say = (text: string): boolean => process.stderr.write(`codelore: ${text}\n`);
+  const due = stopsAtSample ? sample : [...sample, ...rest];
+  const foreign = new Set([...new Set(due.map(({ path }) => path))].filter((path) => !hasRunner(root, path)));
+  const known = (picks: Picks): Picks => picks.filter(({ path }) => !foreign.has(path));
+  const status = known(due).length > 0 ? await runInTurn(root, known(sample), known(rest), stopsAtSample) : 0;
+  if (foreign.size === 0) return status;
+  say(`no runner is known for ${some([...foreign], 3)}, so run ${foreign.size === 1 ? 'it' : 'them'} yourself`);
+  return status || 1;
+}
+
+async function runInTurn(root: string, sample: Picks, rest: Picks, stopsAtSample: boolean): Promise<number> {
   say(
     `running ${rest.length > 0 ? `the likeliest ${sample.length} of ` : ''}${plural(sample.length + rest.length, 'affected test')}`,
   );

@@ -25,7 +25,7 @@ const TOOLS: Record<string, Tool> = {
 };
 
 export const javascript: Runner = ({ root, tests }) =>
-  groupByFile(tests, (path) => toolFor(root, path).join('\0')).flatMap(([key, group]) => {
+  groupByFile(tests, (path) => requireTool(root, path).join('\0')).flatMap(([key, group]) => {
     const [name = '', cwd = root] = key.split('\0');
     const filesOf = (some: readonly TestName[]): string[][] => batches(some.map(({ path }) => join(root, path)));
     const tool = TOOLS[name];
@@ -46,10 +46,20 @@ export const javascript: Runner = ({ root, tests }) =>
     return argumentLists.map((args) => ({ command: [...start, ...args], cwd }));
   });
 
+function requireTool(root: string, path: string): [string, string] {
+  const tool = toolFor(root, path);
+  if (!tool) throw new UserError(`cannot run ${path}: no package.json above it names Vitest or Jest`);
+  return tool;
+}
+
+/** Vitest and Jest pass over the files of these runners, which would then seem to be green. */
+const OF_ANOTHER_RUNNER = /\b(from|require\()\s*['"]@playwright\/test['"]|\bcy\.visit\(/;
+
 /** The runner of a test file, and the folder whose settings it takes. */
-function toolFor(root: string, path: string): [string, string] {
-  if (/['"]node:test['"]/.test(readSmallFile(join(root, path)) ?? ''))
-    return ['node', nearestWith(root, path, ['package.json'])];
+export function toolFor(root: string, path: string): [string, string] | undefined {
+  const text = readSmallFile(join(root, path)) ?? '';
+  if (/['"]node:test['"]/.test(text)) return ['node', nearestWith(root, path, ['package.json'])];
+  if (OF_ANOTHER_RUNNER.test(text)) return undefined;
   for (const folder of foldersAbove(root, path)) {
     const names = readdirSync(folder);
     const manifest = readSmallFile(join(folder, 'package.json')) ?? '';
@@ -62,7 +72,7 @@ function toolFor(root: string, path: string): [string, string] {
       [];
     if (name) return [name, folder];
   }
-  throw new UserError(`cannot run ${path}: no package.json above it names Vitest or Jest`);
+  return undefined;
 }
 
 function programOf(name: string, { program }: Tool, folder: string): string {

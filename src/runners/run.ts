@@ -4,7 +4,7 @@ import { UserError } from '../platform/errors.ts';
 import { runInForeground } from '../platform/foreground.ts';
 import { cargo } from './cargo.ts';
 import { go } from './go.ts';
-import { javascript } from './javascript.ts';
+import { javascript, toolFor } from './javascript.ts';
 import { jvm } from './jvm.ts';
 import { pytest } from './pytest.ts';
 import { groupByFile, type Job, type Runner, type TestCommand } from './runner.ts';
@@ -16,6 +16,11 @@ const RUNNERS: Readonly<Record<string, Runner>> = {
   '.java': jvm,
   '.rs': cargo,
 };
+
+export function hasRunner(root: string, path: string): boolean {
+  const runner = RUNNERS[familyOf(path)];
+  return runner === javascript ? toolFor(root, path) !== undefined : runner !== undefined;
+}
 
 export function commandsFor(job: Job): TestCommand[] {
   return groupByFile(job.tests, familyOf).flatMap(([family, tests]) => {

@@ -65,6 +65,20 @@ test('Vitest is recorded in a browser-like environment, arrows with an open brac
   expect(project.json('tests', 'idle').unreached).toEqual([]);
 });
 
+test('a test of an unknown runner keeps no other from running, and the result from being green', () => {
+  const project = tinyProject({
+    'package.json': '{ "devDependencies": { "vitest": "*" } }',
+    'lib.mjs': 'export function up() {}\n',
+    'lib.test.mjs': `import { test } from 'node:test';\nimport { up } from './lib.mjs';\ntest('goes up', () => up());\n`,
+    'page.spec.mjs': `import { test } from '@playwright/test';\nimport { up } from './lib.mjs';\ntest('opens', () => up());\n`,
+  });
+  expect(project.run(['tests', 'up', '--run'])).toMatchObject({
+    status: 1,
+    stdout: expect.stringContaining('goes up'),
+    stderr: expect.stringContaining('no runner is known for page.spec.mjs'),
+  });
+});
+
 describe.skipIf(lacks('go'))('go', () => {
   const lib = `package lib
 
