@@ -4,23 +4,40 @@ import { familyOf, isRunnable } from '../../graph/layout.ts';
 import type { GraphNode } from '../../graph/model.ts';
 import type { GraphReader } from '../../graph/ports.ts';
 import { derived } from '../../graph/remembering.ts';
+import { wordTerms } from '../../graph/text/terms.ts';
 import { Links } from './links.ts';
 import type { Sources } from './sources.ts';
 import { wholeReach } from './static-reach.ts';
 
-const DRIVES_A_BROWSER =
-  /\b(?:from|import|require\()\s*['"]?[\w@./]*\b(?:playwright|puppeteer|selenium)\b|\bcy\.visit\(/;
+interface Sign {
+  pattern: RegExp;
+  /** Every match has one of these, so the text index can say which files are worth reading. */
+  words: string[];
+}
+
+const STARTS_A_PROCESS: Sign = {
+  pattern: SPAWNS,
+  words: ['executable', 'subprocess', 'exec', 'execa', 'fork', 'spawn', 'command', 'builder'],
+};
+const DRIVES_A_BROWSER: Sign = {
+  pattern: /\b(?:from|import|require\()\s*['"]?[\w@./]*\b(?:playwright|puppeteer|selenium)\b|\bcy\.visit\(/,
+  words: ['playwright', 'puppeteer', 'selenium', 'cy'],
+};
 
 async function testFilesWith(
-  pattern: RegExp,
+  { pattern, words }: Sign,
   graph: GraphReader,
   sources: Sources,
   family: string,
 ): Promise<GraphNode[]> {
+  const postings = await graph.postings(
+    'File',
+    words.flatMap((word) => wordTerms(word)),
+  );
+  const paths = new Set(postings.lists.flatMap(({ keys }) => [...keys].map((key) => postings.idOf(key))));
   const found: GraphNode[] = [];
-  for (const file of await graph.find({ kinds: ['File'] })) {
-    if (file.role !== 'test' || familyOf(file.path) !== family) continue;
-    if (pattern.test(await sources.text(file))) found.push(file);
+  for (const file of await graph.nodes([...paths].filter((path) => familyOf(path) === family).sort())) {
+    if (file.role === 'test' && pattern.test(await sources.text(file))) found.push(file);
   }
   return found;
 }
@@ -37,7 +54,7 @@ async function spawnersIn(file: GraphNode, graph: GraphReader, sources: Sources)
 export function spawningTests(graph: GraphReader, sources: Sources, family: string): Promise<GraphNode[]> {
   return derived(graph, `spawning tests ${family}`, async () => {
     const seeds: GraphNode[] = [];
-    for (const file of await testFilesWith(SPAWNS, graph, sources, family))
+    for (const file of await testFilesWith(STARTS_A_PROCESS, graph, sources, family))
       seeds.push(...(await spawnersIn(file, graph, sources)));
     const reach = await wholeReach(new Links(graph, sources, new Set()), seeds);
     return [...reach.values()].map(({ node }) => node).filter(({ kind }) => kind === 'Test');
