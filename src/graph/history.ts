@@ -76,3 +76,6 @@ export function foldersAround(path: string): string[] {
   for (let end = path.indexOf('/'); end >= 0; end = path.indexOf('/', end + 1)) folders.push(path.slice(0, end));
   return folders;
 }
+
+/** A hash, a pull request or an issue, which only history knows. */
+export const isEventName = (text: string): boolean => /^(?:[0-9a-f]{7,64}|\S*#\d+|(?:commit|pr|issue):\S+)$/.test(text);

@@ -34,11 +34,12 @@ function maskAssignment(whole: string, name: string, value: string): string {
   return !EXPRESSION.test(value) || (plainWord && SETTING.test(name)) ? name + MASK : whole;
 }
 
+/** Only what its shape gives away, for a title, in which `token: expire sooner` is no assignment. */
+export function redactTokens(text: string): string {
+  return text.replace(TOKENS, MASK).replace(URL_PASSWORD, `$1${MASK}`);
+}
+
 /** Replaces what looks like a password, key or token. For any text that is stored beyond the index, or shared. */
 export function redact(text: string): string {
-  return text
-    .replace(TOKENS, MASK)
-    .replace(URL_PASSWORD, `$1${MASK}`)
-    .replace(AUTHORIZATION, `$1${MASK}`)
-    .replace(ASSIGNMENT, maskAssignment);
+  return redactTokens(text).replace(AUTHORIZATION, `$1${MASK}`).replace(ASSIGNMENT, maskAssignment);
 }

@@ -257,3 +257,9 @@ test("a remote's credentials are never stored", async () => {
   ]);
   expect(JSON.stringify(await history.everything())).not.toContain('hunter2');
 });
+
+test('a commit is found before history was read, without the token in its subject', () => {
+  const project = tinyProject({ 'a.py': 'x = 1\n' });
+  project.commit(`token: use ghp_${'a1B2'.repeat(9)} (#12)`);
+  expect(project.json('node', '#12').text).toContain('token: use [redacted]');
+});

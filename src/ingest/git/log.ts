@@ -2,7 +2,7 @@ import { hashText } from '../../graph/hash.ts';
 import { COMMIT_NAME_LENGTH, commitId } from '../../graph/history.ts';
 import type { GraphNode } from '../../graph/model.ts';
 import { GitError, git, gitFields } from '../../platform/git.ts';
-import { redact } from '../../platform/redact.ts';
+import { redact, redactTokens } from '../../platform/redact.ts';
 import type { CommitRecord } from './commit.ts';
 import { closedNumbers, isFormatting, pullClaim, revertClaim, trailerPeople } from './messages.ts';
 import { plainNode } from './rows.ts';
@@ -41,7 +41,7 @@ function parseHeader([hashes = '', author = '', time = '', text = '']: readonly 
   const [hash = '', ...parents] = hashes.slice(1).trimEnd().split(' ');
   const message = text.slice(0, MOST_MESSAGE).replaceAll('\r\n', '\n').trim();
   const end = message.indexOf('\n');
-  const subject = end < 0 ? message : message.slice(0, end).trimEnd();
+  const subject = redactTokens(end < 0 ? message : message.slice(0, end).trimEnd());
   const body = end < 0 ? '' : redact(message.slice(end).trimStart());
   const some = <Item>(items: Item[]): Item[] | undefined => (items.length > 0 ? items : undefined);
   const record: CommitRecord = {

@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { isEventName } from '../../graph/history.ts';
 import type { GraphNode, Properties } from '../../graph/model.ts';
 import { flag, limit, subject } from '../fields.ts';
 import {
@@ -57,6 +58,7 @@ export const node = defineQuestion({
     includeCode: flag('Default: source if short, else outline'),
     limit: limit(6),
   }),
+  alsoNeeds: ({ symbol }) => (isEventName(symbol) ? ['history'] : []),
 
   ask: (input, context) =>
     answerApart(context.graph, input, async ({ subject, nodes }, sharers): Promise<Description> => {

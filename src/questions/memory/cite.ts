@@ -14,9 +14,6 @@ const MOST_DEFINED = 12;
 const MOST_MENTIONED = 8;
 const MOST_LOOKED_UP = 40;
 
-/** A hash, a pull request or an issue, which only history knows. */
-export const isEventName = (text: string): boolean => /^(?:[0-9a-f]{7,64}|\S*#\d+|(?:commit|pr|issue):\S+)$/.test(text);
-
 /** The ids of all that a name or a path may mean. A folder is one id. */
 export async function idsNamed(graph: GraphReader, text: string): Promise<string[]> {
   const path = text.replace(/^\.\/|\/+$/g, '');

@@ -1,11 +1,12 @@
 import * as z from 'zod/mini';
+import { isEventName } from '../../graph/history.ts';
 import { type Note, newNoteId } from '../../graph/notes.ts';
 import { UsageError, UserError } from '../../platform/errors.ts';
 import { redact } from '../../platform/redact.ts';
 import { described, text } from '../fields.ts';
 import { plural, some } from '../format.ts';
 import { type Context, defineQuestion } from '../question.ts';
-import { citationsOf, idNamed, idsMentioned, isEventName } from './cite.ts';
+import { citationsOf, idNamed, idsMentioned } from './cite.ts';
 import { noteNamed } from './forget.ts';
 import { Notebook, notesOf, type Recalled } from './notebook.ts';
 
