@@ -37,6 +37,7 @@ test.each([
   ['def f(a, b)', 'def f(b, a)', false],
   ['def f(a)', 'async def f(a)', false],
   ['f(a: string)', 'f(a: string, done: () => void)', false],
+  ['fn f(a: u8)', 'fn f(a: u8, b: impl Iterator<Item = u8>)', false],
   ['func f(a int) error', 'func f(a int) (int, error)', false],
 ])('calls of %j suit %j: %s', (before, after, suits) => expect(acceptsOldCalls('f', before, after)).toBe(suits));
 

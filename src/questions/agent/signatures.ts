@@ -21,6 +21,8 @@ function shapeOf(signature: string, name: string): Shape | undefined {
       return { parameters: parameters.filter(Boolean), result: text.slice(at + 1).replace(/[\s:{;→]/g, '') };
     }
     if (character === ',' && depth === 0) parameters.push('');
+    // Within brackets, as in `Iterator<Item = T>`, the sign gives the parameter no default.
+    else if (character === '=' && depth > 0) parameters[parameters.length - 1] += '≡';
     else if (character.trim()) parameters[parameters.length - 1] += character;
   }
   return undefined;
