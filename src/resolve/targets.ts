@@ -137,7 +137,10 @@ export class TargetFinder {
       preferring(callees, (thing) => isDeclared(thing, 'function')),
       isUsual,
     );
-    for (const group of chooseOverloads(this.engine, candidates, this.evaluation.argumentsOf(call))) {
+    const groups = chooseOverloads(this.engine, candidates, this.evaluation.argumentsOf(call));
+    // A call that fits none may be one that a changed signature has left behind, just when its callers are asked for.
+    if (groups.length === 0) for (const callee of candidates) this.addCallee(found, callee, call, 'guess');
+    for (const group of groups) {
       const isAmbiguous = group.some((thing) => idOf(thing) !== idOf(group[0] as Thing) || this.isForOtherBuild(thing));
       for (const callee of group) this.addCallee(found, callee, call, isAmbiguous ? 'guess' : confidence);
     }

@@ -58,7 +58,7 @@ describe('callers', () => {
       shop/orders.py:4,5 place (via Store.save)
       2 hops:
       shop/orders.py:8 checkout (calls place)
-      Guessed by name, as a receiver has no known type:
+      Guessed by name, as the known types do not settle it:
       shop/orders.py:11 replay"
     `);
   });
@@ -171,7 +171,7 @@ describe('impact', () => {
       shop/orders.py:4,5 place (calls DiskStore.save; via Store.save)
       3 hops:
       shop/orders.py:8 checkout (calls place)
-      Guessed by name, as a receiver has no known type:
+      Guessed by name, as the known types do not settle it:
       shop/orders.py:11 replay (calls DiskStore.save)
       Tests (ask tests for the ones to run):
       tests/test_orders.py:3 (1 test)"
@@ -269,4 +269,14 @@ test('a function that only templates call gets no all-clear', async () => {
   });
   expect(await text('callers', 'avatar')).toMatch(/have this name on 1 line: page.html:2$/);
   expect(await text('impact', 'seen?')).toContain('show.html.erb:1');
+});
+
+test('a call that a changed signature has left behind is still among the callers', async () => {
+  const { text } = askableProject({
+    'Cargo.toml': '[package]\nname = "tool"\n',
+    'src/lib.rs': 'fn merge(a: u8, b: u8) {}\nfn run() { merge(1); }\n',
+    'Cart.java': 'class Cart {\n  void add(int a, int b) {}\n  void fill() { add(1); }\n}\n',
+  });
+  expect(await text('callers', 'merge')).toContain('src/lib.rs:2 run');
+  expect(await text('callers', 'add')).toContain('Cart.java:3 Cart.fill');
 });

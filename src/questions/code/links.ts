@@ -87,7 +87,11 @@ export function byDistance({ shown, total }: Links, toRow: (link: Link) => strin
 
 export function guessedRows({ shown, total }: Links, toRow: (link: Link) => string): string[] {
   if (total === 0) return [];
-  return ['Guessed by name, as a receiver has no known type:', ...shown.map(toRow), ...leftOut(total - shown.length)];
+  return [
+    'Guessed by name, as the known types do not settle it:',
+    ...shown.map(toRow),
+    ...leftOut(total - shown.length),
+  ];
 }
 
 /** Calls that may reach the subject unseen: they have its name, and too many methods share it for a guess. */
