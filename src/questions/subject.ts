@@ -28,7 +28,18 @@ export async function resolveSubject(graph: GraphReader, input: SubjectInput): P
 export async function findSubject(graph: GraphReader, { symbol, file, kind }: SubjectInput): Promise<GraphNode[]> {
   const kinds = kindsOf(kind);
   const text = symbol.trim().replace(/^`(.*)`$/, '$1');
-  for (const lookUp of [byId, byUrl, byLine, byPathAndName, byName, byPath, byInheritance, byTitle, byHash]) {
+  for (const lookUp of [
+    byId,
+    byUrl,
+    byLine,
+    byPathAndName,
+    byName,
+    byOverload,
+    byPath,
+    byInheritance,
+    byTitle,
+    byHash,
+  ]) {
     const found = (await lookUp(graph, text)).filter(
       (node) => (!kinds || kinds.includes(node.kind)) && (!file || isPathOf(node.path, file)),
     );
@@ -142,6 +153,14 @@ async function byName(graph: GraphReader, text: string): Promise<GraphNode[]> {
   const direct = named.filter((node) => node.name === text || `.${node.qualname}`.endsWith(`.${dotted}`));
   const found = direct.length > 0 ? direct : named.filter((node) => isQualifiedByModule(node, dotted));
   return found.filter((node) => node.path !== '');
+}
+
+/** `Gson.toJson(Object, Type)` names one overload. A function that has none is found whatever is in the brackets. */
+async function byOverload(graph: GraphReader, text: string): Promise<GraphNode[]> {
+  const [, name, parameters = ''] = /^([\w$.:#]+?)#?(\(.*\))$/.exec(text) ?? [];
+  if (name === undefined) return [];
+  const suffix = `#${parameters.replace(/\s/g, '')}`;
+  return (await byName(graph, name)).filter(({ id, qualname }) => id.endsWith(suffix) || id.endsWith(qualname));
 }
 
 /** A person, a module or another node that is in no file. Code and folders of that name come first. */

@@ -239,6 +239,11 @@ test('a symbol of a private package is found by its public name', () => {
   expect(project.json('node', 'tool.expect').text).toContain('def expect()');
 });
 
+test('an overload is found by its parameter types', () => {
+  const project = tinyProject({ 'A.java': 'class A {\n  void f(int a) {}\n  void f(int a, String b) {}\n}\n' });
+  expect(project.json('node', 'A.f(int, String)').evidence.nodes[0].id).toBe('A.java::A.f#(int,String)');
+});
+
 test('a symbol is found by its path as Rust writes it', () => {
   const project = tinyProject({ 'file-walker/src/walk.rs': 'pub struct Walk;\n' });
   for (const path of ['crate::walk::Walk', 'file_walker::Walk'])

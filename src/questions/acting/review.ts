@@ -163,7 +163,7 @@ function sectionsOf(data: Review, most: number): Section[] {
 function testsSection({ verdict, tests, affected, recording }: TestSelection, most: number): Section {
   const none =
     verdict === 'unknown'
-      ? 'Cannot tell: the graph knows no test that this change could affect.'
+      ? 'Cannot tell: no path leads to this change from a known test.'
       : `None is affected${recording ? '' : ', as far as the static graph shows'}.`;
   const rows = tests.slice(0, most).map(({ id }) => ({ code: oneLine(id, 160) }));
   return { title: 'Tests to run', rows: rows.length > 0 ? rows : [{ text: none }], total: affected, rest: 'ask tests' };
