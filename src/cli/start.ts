@@ -24,6 +24,7 @@ declare const CODELORE_BUNDLE_HASH: string;
 
 /** These are timed closely or load much, and so do not share the cache that gathers the code of all other commands. */
 const OWN_CACHE = ['daemon', 'explore', 'hook', 'index', 'mcp'];
+const EARLY_SECONDS = 2;
 const STALE_MS = 30 * 24 * 3600 * 1000;
 
 /** The commands, and the parts of them, whose code a cache holds. A run that uses another has code to add. */
@@ -88,14 +89,29 @@ function writeCache(script: Script, contents: Contents): void {
 const bundle = join(__dirname, 'bundle.js');
 const { contents, code } = readCache();
 const script = new Script(readFileSync(bundle, 'latin1'), { filename: bundle, cachedData: code });
-const used = new Set([command]);
-const use = (part: string): unknown => used.add(`${command} ${part}`);
+const known = script.cachedDataRejected ? [] : contents;
+const added = new Set<string>();
+const setFlags = (flags: string): void => process.getBuiltinModule('node:v8').setFlagsFromString(flags);
 
+/** V8 drops code that has not run for a while, so only a run that forbids this early can write a whole cache. */
+function learn(part: string): void {
+  if (known.includes(part) || command === INDEX_WORKER) return;
+  if (added.size === 0) {
+    if (process.uptime() > EARLY_SECONDS) return;
+    setFlags('--no-flush-bytecode');
+  }
+  added.add(part);
+}
+
+const use = (part: string): void => learn(`${command} ${part}`);
+
+learn(command);
 process.on(CODE_USED, use);
 process.on('exit', (status) => {
-  const known = script.cachedDataRejected ? [] : contents;
-  const added = [...used].filter((part) => !known.includes(part));
-  if (status === 0 && added.length > 0 && command !== INDEX_WORKER) writeCache(script, [...known, ...added]);
+  if (status !== 0 || added.size === 0) return;
+  // A cache is good only for the flags that it was written under.
+  setFlags('--flush-bytecode');
+  writeCache(script, [...known, ...added]);
 });
 
 script.runInThisContext()(
