@@ -68,8 +68,10 @@ function conditions({ kinds, names, namePart, paths, under }: NodeFilter): [sql:
     values.push(JSON.stringify(names));
   }
   if (namePart) {
-    // The index of names is a fraction of the table's size.
-    terms.push(`x.n IN (SELECT n FROM nodes INDEXED BY nodes_by_name WHERE name LIKE ? ESCAPE '!')`);
+    // The index of names is a fraction of the table's size, and files are fewer still.
+    const isFiles = kinds?.every((kind) => kind === 'File');
+    const among = isFiles ? `nodes_by_kind WHERE kind = ${NODE_KINDS.indexOf('File')} AND` : 'nodes_by_name WHERE';
+    terms.push(`x.n IN (SELECT n FROM nodes INDEXED BY ${among} name LIKE ? ESCAPE '!')`);
     values.push(`%${namePart.replace(/[%_!]/g, '!$&')}%`);
   }
   if (paths) {
