@@ -19,6 +19,7 @@ import { join } from 'node:path';
 import { Script } from 'node:vm';
 import { CODE_USED, INDEX_WORKER } from '../platform/code-cache.ts';
 import { dataHome } from '../platform/paths.ts';
+import { setFlags } from '../platform/v8-flags.ts';
 
 declare const CODELORE_BUNDLE_HASH: string;
 
@@ -91,7 +92,6 @@ const { contents, code } = readCache();
 const script = new Script(readFileSync(bundle, 'latin1'), { filename: bundle, cachedData: code });
 const known = script.cachedDataRejected ? [] : contents;
 const added = new Set<string>();
-const setFlags = (flags: string): void => process.getBuiltinModule('node:v8').setFlagsFromString(flags);
 
 /** V8 drops code that has not run for a while, so only a run that forbids this early can write a whole cache. */
 function learn(part: string): void {

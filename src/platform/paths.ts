@@ -61,6 +61,14 @@ export function isTooWide(folder: string): boolean {
   return folder === dirname(folder) || isAt(homedir()) || isAt(tmpdir());
 }
 
+/** Like `findRoot`, but refuses a folder that is too wide. */
+export function projectRoot(start: string): string {
+  const root = findRoot(start);
+  if (isTooWide(root))
+    throw new UserError(`${root} is a home, temporary or top folder, not a project: go into a project first`);
+  return root;
+}
+
 /** A name for a folder of ours that stands for `place`: readable, and unique to `place` and `salt`. */
 export function folderKey(place: string, salt = ''): string {
   // Loading it takes milliseconds that most commands can spare.

@@ -1,4 +1,4 @@
-const setFlags = (flags: string): void => process.getBuiltinModule('node:v8').setFlagsFromString(flags);
+import { setFlags } from './v8-flags.ts';
 
 /** The code that the program caches as it exits is only good for the flags that it starts with. */
 const restoreFlags = (): void => setFlags('--wasm-dynamic-tiering --wasm-tier-up');

@@ -3,7 +3,7 @@ import * as z from 'zod/mini';
 import { NODE_KINDS } from '../graph/model.ts';
 import { ACTION_STATES, NOTE_KINDS, type Note, type NoteStore } from '../graph/notes.ts';
 import { UserError } from '../platform/errors.ts';
-import { findRoot, isTooWide, lastingFolder } from '../platform/paths.ts';
+import { lastingFolder, projectRoot } from '../platform/paths.ts';
 import { notesIn } from '../store/lasting/notes.ts';
 import { Brain, brainFolder } from './brain.ts';
 
@@ -13,10 +13,7 @@ export function notesAt(folder: string, brain?: string): NoteStore {
     Brain.open(brain).close();
     return notesIn(brainFolder(brain));
   }
-  const root = findRoot(folder);
-  if (isTooWide(root))
-    throw new UserError(`${root} is a home, temporary or top folder, not a project: go into a project first`);
-  return notesIn(lastingFolder(root));
+  return notesIn(lastingFolder(projectRoot(folder)));
 }
 
 const id = z.string().check(z.regex(/^note:[\w-]{1,64}$/));

@@ -2,7 +2,7 @@ import { hasCurrentRanks, Indexer, updateRanks } from '../ingest/code/indexer.ts
 import type { UpdateCounts } from '../ingest/code/update.ts';
 import { GarbledError, UserError } from '../platform/errors.ts';
 import { statOf } from '../platform/files.ts';
-import { findRoot, isTooWide } from '../platform/paths.ts';
+import { projectRoot } from '../platform/paths.ts';
 import type { OnProgress } from '../platform/progress.ts';
 import { type Answer, answer, type Prepared } from '../questions/answer.ts';
 import type { Need } from '../questions/question.ts';
@@ -52,10 +52,7 @@ export class Project {
 
   /** The project around `folder`. Nothing is read or written until it is used. */
   static open(folder: string): Project {
-    const root = findRoot(folder);
-    if (isTooWide(root))
-      throw new UserError(`${root} is a home, temporary or top folder, not a project: go into a project first`);
-    return new Project(root);
+    return new Project(projectRoot(folder));
   }
 
   /** Brings the graph of the code up to date. */
