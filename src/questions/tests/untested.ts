@@ -132,8 +132,9 @@ async function reachedUnmeasured(
   const helpers = functions.filter((node) => node.role === 'test' && (files.has(node.path) || !isMeasured(node)));
   const roots = [...tests, ...helpers];
   if (roots.length === 0) return new Set();
-  const walk = (): Promise<Set<string>> => reachedFrom(roots, graph, functions);
-  return recorded ? walk() : derived(graph, 'reached from tests', walk);
+  // The roots follow from the graph and these paths alone.
+  const key = `reached from tests, but for ${JSON.stringify([...recordedFiles])}`;
+  return derived(graph, key, () => reachedFrom(roots, graph, functions));
 }
 
 /** The ids of all that these, and the files that hold them, may run. */
